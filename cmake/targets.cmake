@@ -1,0 +1,30 @@
+# Settings that every target shares.
+
+add_compile_options(-Wall -Wextra -Werror)
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+
+# Parsing protobuf's and Abseil's headers would otherwise be most of each file's compile time.
+set(STRIDE_COMMON_HEADERS
+  <algorithm> <filesystem> <functional> <map> <memory> <set> <span> <thread> <vector>
+  <absl/status/status_macros.h> <absl/status/statusor.h> <absl/strings/str_format.h>
+  <absl/strings/str_join.h> <google/protobuf/generated_message_reflection.h>
+  <google/protobuf/map_field.h> <google/protobuf/message.h>)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cc CONTENT "")
+add_library(stride_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cc)
+target_link_libraries(stride_headers PRIVATE protobuf::libprotobuf)
+target_precompile_headers(stride_headers PRIVATE ${STRIDE_COMMON_HEADERS})
+
+function(stride_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_LINKS})
+  target_precompile_headers(${name} REUSE_FROM stride_headers)
+endfunction()
+
+# For the files that hold the inner loops.
+function(stride_optimize)
+  set_source_files_properties(${ARGN} PROPERTIES
+    COMPILE_OPTIONS "-O3;-ffp-contract=fast" SKIP_PRECOMPILE_HEADERS ON)
+endfunction()

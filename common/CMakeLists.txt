@@ -1,0 +1,11 @@
+# The sensor-to-motor path: all that a robot needs of this folder.
+stride_library(stride_policy
+  SOURCES control_path.cc dense_layer.cc files.cc inputs.cc network.cc policy.cc recorded_step.cc
+          sealed_file.cc
+  LINKS stride_policy_proto absl::status_macros absl::statusor absl::strings OpenSSL::Crypto)
+stride_optimize(dense_layer.cc network.cc)
+
+stride_library(stride_common
+  SOURCES config/problems.cc config/schema.cc config/task_checks.cc config/task_loader.cc
+          config/yaml_reader.cc config/yaml_writer.cc task.cc walk_verdict.cc
+  LINKS stride_policy stride_training_proto utf8_range::utf8_validity yaml-cpp::yaml-cpp)

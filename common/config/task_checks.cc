@@ -1,0 +1,119 @@
+#include "common/config/task_checks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/config/schema.h"
+#include "common/sensor_frame.h"
+#include "common/task.h"
+
+namespace stride {
+namespace {
+
+void CheckJoints(const v1::Robot& robot, Problems* problems) {
+  if (robot.joints_size() + robot.frozen_joints_size() > kMaxJoints) {
+    problems->Add("robot.joints", "more than ", kMaxJoints, " joints, frozen ones included");
+  }
+  std::vector<std::string> names;
+  for (const v1::Joint& joint : robot.joints()) names.push_back(joint.name());
+  std::set<std::string> seen;
+  for (int j = 0; j < robot.joints_size(); ++j) {
+    const v1::Joint& joint = robot.joints(j);
+    const std::string key = Child("robot.joints", j);
+    if (!seen.insert(joint.name()).second) problems->Add(key, Quoted(joint.name()), " is repeated");
+    const auto found = std::ranges::find(names, joint.mirror());
+    if (found == names.end()) {
+      problems->Add(key + ".mirror", Unknown("joint", joint.mirror(), names));
+    } else if (const v1::Joint& other = robot.joints(found - names.begin());
+               other.mirror() != joint.name() || other.mirror_sign() != joint.mirror_sign() ||
+               joint.mirror_sign() == 0) {
+      problems->Add(key + ".mirror", Quoted(joint.name()), " and ", Quoted(other.name()),
+                    " must mirror each other with the same sign, 1 or -1");
+    } else if (std::abs(joint.rest_rad() - joint.mirror_sign() * other.rest_rad()) > 1e-6) {
+      problems->Add(key + ".rest_rad", "is not the mirror image of ", Quoted(other.name()), "'s");
+    }
+  }
+  for (int j = 0; j < robot.frozen_joints_size(); ++j) {
+    if (const std::string& name = robot.frozen_joints(j).name(); !seen.insert(name).second) {
+      problems->Add(Child("robot.frozen_joints", j), Quoted(name), " is repeated");
+    }
+  }
+}
+
+void CheckTraining(const v1::Task& task, Problems* problems) {
+  const double substeps = task.physics().rate_hz() / task.control().rate_hz();
+  if (substeps < 0.5 || std::abs(substeps - std::round(substeps)) > 1e-9) {
+    problems->Add("physics.rate_hz", "must be a whole multiple of control.rate_hz, which is ",
+                  task.control().rate_hz());
+  }
+  const int64_t batch = BatchSteps(task);
+  if (batch > kMaxBatchSteps) {
+    problems->Add("rollout.environments", "a batch of ", batch, " steps is over the limit of ",
+                  kMaxBatchSteps);
+  }
+  if (task.ppo().minibatches() > batch) {
+    problems->Add("ppo.minibatches", "must be at most the batch's ", batch, " steps");
+  }
+  const v1::Adaptation& adaptation = task.ppo().adaptation();
+  if (adaptation.min_rate() > adaptation.max_rate()) {
+    problems->Add("ppo.adaptation.min_rate", "must be at most max_rate, ", adaptation.max_rate());
+  }
+  if (task.networks().min_std() > task.networks().start_std()) {
+    problems->Add("networks.min_std", "must be at most start_std, ", task.networks().start_std());
+  }
+  for (const auto& [key, widths] : {std::pair{"networks.actor", &task.networks().actor()},
+                                    {"networks.critic", &task.networks().critic()}}) {
+    if (widths->size() > 8) problems->Add(key, "may have at most 8 layers");
+    if (task.ppo().mirror() == v1::MIRROR_TIED &&
+        std::ranges::any_of(*widths, [](int width) { return width % 2 != 0; })) {
+      problems->Add(key, "widths must be even when ppo.mirror is tied");
+    }
+  }
+}
+
+void CheckCurricula(v1::Task task, Problems* problems) {
+  const std::map<std::string, v1::Curriculum> curricula(task.curricula().begin(),
+                                                        task.curricula().end());
+  std::set<std::string> driven;
+  for (const auto& [name, curriculum] : curricula) {
+    const std::string key = Child("curricula", name);
+    if (curriculum.lower_below().tracking() > curriculum.raise_above().tracking() ||
+        curriculum.lower_below().alive() > curriculum.raise_above().alive()) {
+      problems->Add(key + ".lower_below", "must not be above raise_above");
+    }
+    for (const auto& [target, start] : curriculum.from()) {
+      const std::string place = Child(key + ".from", target);
+      const auto number = NumberRef::Find(&task, target);
+      if (!number.ok()) {
+        problems->Add(place, number.status().message());
+      } else if (!target.starts_with("randomization.") && !target.starts_with("commands.") &&
+                 !target.starts_with("reward.") && target != "observation.noise_level") {
+        problems->Add(place, "a curriculum can move observation.noise_level and keys under ",
+                      "randomization, commands and reward");
+      } else if (const std::string why = BoundsProblem(number->bounded_by, start); !why.empty()) {
+        problems->Add(place, why);
+      } else if (curriculum.enabled() && !driven.insert(target).second) {
+        problems->Add(place, "another curriculum already moves this key");
+      }
+    }
+  }
+  if (!problems->empty()) return;
+  v1::Task start = TaskAt(task, {});
+  Problems at_start;
+  Complete(&start, "", &at_start);
+  if (!at_start.empty()) problems->Add("curricula", "at stage 0, ", at_start.ToStatus().message());
+}
+
+}  // namespace
+
+void CheckTask(const v1::TaskBundle& bundle, Problems* problems) {
+  CheckJoints(bundle.robot(), problems);
+  CheckTraining(bundle.task(), problems);
+  CheckCurricula(bundle.task(), problems);
+}
+
+}  // namespace stride

@@ -1,0 +1,106 @@
+#include "common/config/task_loader.h"
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "common/config/task_checks.h"
+#include "common/config/yaml_reader.h"
+#include "utf8_validity.h"
+#include "yaml-cpp/yaml.h"
+
+namespace stride {
+namespace {
+
+constexpr size_t kMaxExtendDepth = 16;
+constexpr size_t kMaxModelBytes = 4 << 20;
+
+struct Loader {
+  absl::Status Merge(const Path& path) {
+    ABSL_ASSIGN_OR_RETURN(const YAML::Node document, LoadYaml(path));
+    chain.push_back(std::filesystem::canonical(path));
+    if (const YAML::Node base = document["extend"]) {
+      const std::string place = PlaceOf(path, base) + ": extend";
+      if (!base.IsScalar()) return Invalid(place, ": expected one task's name or path");
+      const auto found = FindConfig(configs, "tasks", ".yaml", base.Scalar(), path.parent_path());
+      ABSL_RETURN_IF_ERROR(At(place, found.status()));
+      if (std::ranges::count(chain, std::filesystem::canonical(*found)) > 0) {
+        return Invalid(place, ": a cycle: ", found->string(), " would extend itself");
+      }
+      if (chain.size() >= kMaxExtendDepth) {
+        return Invalid(place, ": more than ", kMaxExtendDepth, " tasks extend each other");
+      }
+      ABSL_RETURN_IF_ERROR(Merge(*found));
+    }
+    MergeYaml(document, path, "", true, bundle.mutable_task(), problems);
+    if (document["robot"]) robot_folder = path.parent_path();
+    return absl::OkStatus();
+  }
+
+  absl::Status LoadRobot() {
+    const auto path = FindConfig(configs, "robots", ".yaml", bundle.task().robot(), robot_folder);
+    ABSL_RETURN_IF_ERROR(At(problems->PlaceOf("robot") + ": robot", path.status()));
+    ABSL_ASSIGN_OR_RETURN(const YAML::Node document, LoadYaml(*path));
+    MergeYaml(document, *path, "robot", false, bundle.mutable_robot(), problems);
+    if (problems->empty()) Complete(bundle.mutable_robot(), "robot", problems);
+    ABSL_RETURN_IF_ERROR(problems->ToStatus());
+    const Path model = path->parent_path() / bundle.robot().model();
+    auto mjcf = ReadFile(model, kMaxModelBytes);
+    ABSL_RETURN_IF_ERROR(At(problems->PlaceOf("robot.model") + ": model", mjcf.status()));
+    problems->SetPlace("mjcf", model.string());
+    bundle.set_mjcf(*std::move(mjcf));
+    // The names these files have in a run folder, so that no path of this machine is stored.
+    bundle.mutable_task()->set_robot("robot.yaml");
+    bundle.mutable_robot()->set_model("robot.xml");
+    return absl::OkStatus();
+  }
+
+  Path configs;
+  Problems* problems;
+  v1::TaskBundle bundle{};
+  std::vector<Path> chain{};
+  Path robot_folder{};
+};
+
+}  // namespace
+
+absl::StatusOr<Path> FindConfig(const Path& configs, std::string_view kind,
+                                std::string_view extension, const std::string& name,
+                                const Path& folder) {
+  std::error_code ignored;
+  std::set<std::string> shipped;
+  for (const auto& file : std::filesystem::directory_iterator(configs / kind, ignored)) {
+    if (file.path().extension() != extension) continue;
+    if (file.path().stem() == name) return file.path();
+    shipped.insert(file.path().stem());
+  }
+  if (!name.empty() && std::filesystem::exists(folder / name, ignored)) return folder / name;
+  return absl::NotFoundError(absl::StrCat("no file ", Quoted((folder / name).string()),
+                                          "; the shipped ", kind, " are ",
+                                          absl::StrJoin(shipped, ", ")));
+}
+
+absl::StatusOr<v1::TaskBundle> LoadTask(const Path& configs, const std::string& name,
+                                        std::span<const std::string> settings, Problems* problems) {
+  ABSL_ASSIGN_OR_RETURN(const Path path, FindConfig(configs, "tasks", ".yaml", name));
+  Loader loader{configs, problems};
+  ABSL_RETURN_IF_ERROR(loader.Merge(path));
+  for (const std::string& setting : settings) {
+    MergeSetting(setting, loader.bundle.mutable_task(), problems);
+    if (setting.starts_with("robot=")) loader.robot_folder.clear();
+  }
+  if (problems->empty()) Complete(loader.bundle.mutable_task(), "", problems);
+  ABSL_RETURN_IF_ERROR(problems->ToStatus());
+  ABSL_RETURN_IF_ERROR(loader.LoadRobot());
+  loader.bundle.set_name(AsUtf8(path.stem().string()));
+  CheckTask(loader.bundle, problems);
+  ABSL_RETURN_IF_ERROR(problems->ToStatus());
+  return std::move(loader.bundle);
+}
+
+std::string AsUtf8(std::string_view text) {
+  return utf8_range::IsStructurallyValid(text) ? std::string(text) : absl::CEscape(text);
+}
+
+}  // namespace stride

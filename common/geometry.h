@@ -1,0 +1,44 @@
+// Frames are right-handed: x forward, y left, z up.
+#ifndef STRIDE_COMMON_GEOMETRY_H_
+#define STRIDE_COMMON_GEOMETRY_H_
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace stride {
+
+using Vector3 = std::array<double, 3>;
+
+inline constexpr double kTwoPi = 2 * std::numbers::pi;
+
+inline double Square(double x) { return x * x; }
+inline double WrapAngle(double angle_rad) { return std::remainder(angle_rad, kTwoPi); }
+
+// Rotates vectors from a body's frame into the world's. Must have unit length unless stated.
+struct Quaternion {
+  double w = 1, x = 0, y = 0, z = 0;
+
+  double Norm() const { return std::sqrt(w * w + x * x + y * y + z * z); }
+  Quaternion Normalized() const {
+    const double norm = Norm();
+    return {w / norm, x / norm, y / norm, z / norm};
+  }
+  Quaternion operator*(const Quaternion& q) const {
+    return {w * q.w - x * q.x - y * q.y - z * q.z, w * q.x + x * q.w + y * q.z - z * q.y,
+            w * q.y - x * q.z + y * q.w + z * q.x, w * q.z + x * q.y - y * q.x + z * q.w};
+  }
+  Vector3 WorldToBody(const Vector3& v) const {
+    const Quaternion rotated = Quaternion{w, -x, -y, -z} * Quaternion{0, v[0], v[1], v[2]} * *this;
+    return {rotated.x, rotated.y, rotated.z};
+  }
+  // The unit vector along gravity, in the body's frame.
+  Vector3 Down() const {
+    return {2 * (w * y - x * z), -2 * (w * x + y * z), 2 * (x * x + y * y) - 1};
+  }
+  double YawRad() const { return std::atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)); }
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_COMMON_GEOMETRY_H_

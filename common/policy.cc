@@ -1,0 +1,122 @@
+#include "common/policy.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/numbers.h"
+#include "common/random.h"
+#include "common/recorded_step.h"
+
+namespace stride {
+namespace {
+
+constexpr int kSelfTestSteps = 8;
+// CPUs with and without fused multiply-add round differently.
+constexpr double kSelfTestToleranceRad = 1e-4;
+
+absl::Status CheckRanges(const v1::TrainedRanges& trained) {
+  const Command min = FromProto(trained.min_command()), max = FromProto(trained.max_command());
+  for (const auto& [low, high] :
+       {std::pair{min.vx_m_s, max.vx_m_s},
+        {min.vy_m_s, max.vy_m_s},
+        {min.yaw_rate_rad_s, max.yaw_rate_rad_s},
+        {0.0, trained.deadband_m_s()},
+        {trained.min_actuation_delay_ms(), trained.max_actuation_delay_ms()},
+        {trained.min_sensor_delay_ms(), trained.max_sensor_delay_ms()}}) {
+    if (!(-1e3 <= low && low <= high && high <= 1e3)) return Invalid("impossible trained ranges");
+  }
+  return absl::OkStatus();
+}
+
+// Every entry differs from every other, so that any mix-up changes the targets.
+SensorFrame MadeUpSensors(const v1::PolicyInterface& interface, Random& random) {
+  const auto vector = [&] { return Vector3{random.Within(1), random.Within(1), random.Within(1)}; };
+  SensorFrame sensors;
+  sensors.world_from_base =
+      Quaternion{1, random.Within(0.1), random.Within(0.1), random.Within(1)}.Normalized();
+  sensors.angular_velocity_base_rad_s = vector();
+  sensors.linear_velocity_base_m_s = vector();
+  for (int j = 0; j < interface.joints_size(); ++j) {
+    sensors.joint_positions_rad[j] = interface.joints(j).rest_rad() + random.Within(0.1);
+    sensors.joint_velocities_rad_s[j] = random.Within(1);
+  }
+  return sensors;
+}
+
+absl::Status ReplaySelfTest(const Policy& policy) {
+  const auto& steps = policy.description().self_test();
+  if (steps.empty() || steps.size() > 100) return Invalid("the self-test needs 1 to 100 steps");
+  ABSL_ASSIGN_OR_RETURN(const double difference_rad, LargestReplayDifferenceRad(policy, steps));
+  if (!(difference_rad <= kSelfTestToleranceRad)) {
+    return absl::DataLossError(absl::StrCat("the policy fails its self-test: a target is ",
+                                            difference_rad, " rad from the recorded one"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Policy::Policy(v1::Policy description, ControlPath path, Network network)
+    : description_(std::move(description)), path_(std::move(path)), network_(std::move(network)) {}
+
+absl::StatusOr<std::unique_ptr<Policy>> Policy::Check(v1::Policy description) {
+  ABSL_RETURN_IF_ERROR(CheckRanges(description.trained()));
+  ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(description.interface()));
+  ABSL_ASSIGN_OR_RETURN(Network network,
+                        Network::Create(description.network(), path.frame_size(),
+                                        path.interface().history(), path.joints()));
+  return std::unique_ptr<Policy>(
+      new Policy(std::move(description), std::move(path), std::move(network)));
+}
+
+absl::StatusOr<std::shared_ptr<const Policy>> Policy::Parse(std::string bytes) {
+  v1::Policy description;
+  ABSL_RETURN_IF_ERROR(Unseal(kPolicyFile, bytes, &description));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Policy> policy, Check(std::move(description)));
+  ABSL_RETURN_IF_ERROR(ReplaySelfTest(*policy));
+  policy->sha256_ = Sha256(bytes);
+  policy->bytes_ = std::move(bytes);
+  return policy;
+}
+
+absl::StatusOr<std::shared_ptr<const Policy>> Policy::Load(const Path& path) {
+  ABSL_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kPolicyFile.max_bytes));
+  auto policy = Parse(std::move(bytes));
+  ABSL_RETURN_IF_ERROR(At(path.string(), policy.status()));
+  return policy;
+}
+
+absl::StatusOr<std::shared_ptr<const Policy>> Policy::Create(v1::Policy description) {
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Policy> draft, Check(description));
+  PolicyRunner runner(*draft);
+  Random random(0, Stream::kSelfTest, 0);
+  for (int i = 0; i < kSelfTestSteps; ++i) {
+    const SensorFrame sensors = MadeUpSensors(draft->interface(), random);
+    const Command command{random.Uniform(0.1, 0.5), random.Within(0.05), random.Within(0.1)};
+    const int joints = draft->path().joints();
+    v1::RecordedStep* step = description.add_self_test();
+    RecordInputs(sensors, command, joints, step);
+    Assign(step->mutable_targets_rad(), std::span(runner.Step(sensors, command)).first(joints));
+  }
+  return Parse(Seal(kPolicyFile, description));
+}
+
+PolicyRunner::PolicyRunner(const Policy& policy) : policy_(policy) {
+  Reset();
+  policy_.network().Run(View(memory_.history()), &scratch_);  // Sizes the scratch.
+}
+
+const JointValues& PolicyRunner::Step(const SensorFrame& sensors, const Command& command) {
+  policy_.path().Observe(sensors, command, {}, &memory_);
+  policy_.path().Act(policy_.network().Run(View(memory_.history()), &scratch_), command, &memory_,
+                     &targets_rad_);
+  return targets_rad_;
+}
+
+void PolicyRunner::Follow(const SensorFrame& sensors, const Command& command,
+                          std::span<const float> action) {
+  policy_.path().Observe(sensors, command, {}, &memory_);
+  policy_.path().Act(action, command, &memory_, &targets_rad_);
+}
+
+}  // namespace stride

@@ -1,0 +1,24 @@
+# What building and training need. Test tools are in tests/environment.yml.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler=2.0.0
+  - gxx=15.3.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - libtorch=2.14.1=cpu*
+  - onednn=3.13.4
+  - libmujoco=3.12.0
+  - libgrpc=1.83.1
+  - libprotobuf=7.35.1
+  - libabseil=20260526
+  - libonnx=1.22.0
+  - openssl=3.6.5
+  - cli11=2.7.2
+  - yaml-cpp=0.8.0
+  - indicators=2.3
+  - nlohmann_json=3.12.0
+  - prometheus-cpp=1.3.0
+  - gtest=1.18.0

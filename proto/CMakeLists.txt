@@ -1,0 +1,31 @@
+# All generated code, for the linter.
+add_custom_target(stride_generated)
+
+# A library of the named files in stride/v1. Those named *_service also get gRPC stubs.
+function(stride_protos name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FILES;LINKS")
+  set(out ${PROJECT_BINARY_DIR}/generated)
+  foreach(file IN LISTS arg_FILES)
+    set(outputs ${out}/stride/v1/${file}.pb.cc ${out}/stride/v1/${file}.pb.h)
+    set(grpc)
+    if(file MATCHES "_service$")
+      list(APPEND outputs ${out}/stride/v1/${file}.grpc.pb.cc ${out}/stride/v1/${file}.grpc.pb.h)
+      set(grpc --grpc_out=${out} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+    endif()
+    add_custom_command(OUTPUT ${outputs}
+      COMMAND protobuf::protoc -I . --cpp_out=${out} ${grpc} stride/v1/${file}.proto
+      DEPENDS stride/v1/${file}.proto
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+    list(APPEND sources ${outputs})
+  endforeach()
+  stride_library(${name} SOURCES ${sources} LINKS protobuf::libprotobuf ${arg_LINKS})
+  target_compile_options(${name} PRIVATE -w)
+  add_custom_target(${name}_generated DEPENDS ${sources})
+  add_dependencies(${name} ${name}_generated)
+  add_dependencies(stride_generated ${name}_generated)
+endfunction()
+
+stride_protos(stride_policy_proto FILES policy)
+stride_protos(stride_training_proto
+  FILES options config environment evaluation rollout checkpoint LINKS stride_policy_proto)
+stride_protos(stride_rollout_proto FILES rollout_service LINKS stride_training_proto gRPC::grpc++)
