@@ -14,9 +14,13 @@ find_package(absl CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
+find_package(mujoco CONFIG REQUIRED)
+find_package(Torch CONFIG REQUIRED)
+find_package(dnnl CONFIG REQUIRED)
 
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(actor)
+add_subdirectory(learner)

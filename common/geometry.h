@@ -15,6 +15,17 @@ inline constexpr double kTwoPi = 2 * std::numbers::pi;
 inline double Square(double x) { return x * x; }
 inline double WrapAngle(double angle_rad) { return std::remainder(angle_rad, kTwoPi); }
 
+inline double PlanarNorm(const Vector3& v) { return std::sqrt(v[0] * v[0] + v[1] * v[1]); }
+inline double PlanarDistance(const Vector3& a, const Vector3& b) {
+  return PlanarNorm({a[0] - b[0], a[1] - b[1], 0});
+}
+
+// Turns a vector about z.
+inline Vector3 Yawed(const Vector3& v, double yaw_rad) {
+  const double cosine = std::cos(yaw_rad), sine = std::sin(yaw_rad);
+  return {cosine * v[0] - sine * v[1], sine * v[0] + cosine * v[1], v[2]};
+}
+
 // Rotates vectors from a body's frame into the world's. Must have unit length unless stated.
 struct Quaternion {
   double w = 1, x = 0, y = 0, z = 0;
@@ -32,6 +43,8 @@ struct Quaternion {
     const Quaternion rotated = Quaternion{w, -x, -y, -z} * Quaternion{0, v[0], v[1], v[2]} * *this;
     return {rotated.x, rotated.y, rotated.z};
   }
+  Vector3 BodyToWorld(const Vector3& v) const { return Quaternion{w, -x, -y, -z}.WorldToBody(v); }
+
   // The unit vector along gravity, in the body's frame.
   Vector3 Down() const {
     return {2 * (w * y - x * z), -2 * (w * x + y * z), 2 * (x * x + y * y) - 1};

@@ -1,0 +1,29 @@
+#include "actor/commands.h"
+
+#include <algorithm>
+
+#include "actor/randomization.h"
+#include "common/control_path.h"
+
+namespace stride {
+
+void DrawCommand(const v1::Commands& config, Random& random, v1::EnvironmentState* state) {
+  Command command{Draw(config.vx_m_s(), random), Draw(config.vy_m_s(), random),
+                  Draw(config.yaw_rate_rad_s(), random)};
+  const bool stands = random.Unit() < config.stand_probability();
+  const bool straight = random.Unit() < config.straight_probability();
+  if (stands || straight) command = {stands ? 0 : command.vx_m_s, 0, 0};
+  ToProto(command.WithDeadband(config.deadband_m_s()), state->mutable_command());
+  state->set_follows_heading(config.heading().enabled() && !stands && !straight);
+  state->set_heading_rad(random.Within(std::numbers::pi));
+}
+
+void Steer(const v1::Commands& config, double yaw_rad, v1::EnvironmentState* state) {
+  if (!state->follows_heading()) return;
+  const double limit_rad_s = config.heading().max_yaw_rate_rad_s();
+  const double error_rad = WrapAngle(state->heading_rad() - yaw_rad);
+  state->mutable_command()->set_yaw_rate_rad_s(
+      std::clamp(config.heading().gain_per_s() * error_rad, -limit_rad_s, limit_rad_s));
+}
+
+}  // namespace stride

@@ -1,0 +1,196 @@
+#include "actor/environment.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "actor/commands.h"
+#include "common/numbers.h"
+#include "common/sealed_file.h"
+#include "common/task.h"
+
+namespace stride {
+
+namespace {
+
+// Long enough to smooth the sway within a gait cycle.
+constexpr double kMeanVelocityTimeS = 0.4;
+
+}  // namespace
+
+Environment::Environment(std::shared_ptr<const Problem> problem)
+    : problem_(std::move(problem)),
+      plant_(problem_->robot),
+      noise_(problem_->path.frame_size()),
+      terms_(problem_->shape.reward_names_size()) {
+  facts_.truth = &plant_.truth();
+  facts_.joints = problem_->robot->joints;
+  facts_.dt_s = problem_->path.interface().control_dt_s();
+  facts_.stance_fraction = problem_->bundle.task().gait().stance_fraction();
+  facts_.rest_height_m = problem_->robot->rest_height_m;
+  SetLevels({});
+}
+
+void Environment::SetLevels(const v1::Levels& levels) {
+  std::string key = Serialize(levels);
+  if (reward_ && key == levels_) return;
+  levels_ = std::move(key);
+  task_ = TaskAt(problem_->bundle.task(), levels);
+  Problems already_checked;
+  reward_.emplace(task_.reward(), &already_checked);
+  push_steps_ = ControlSteps(task_, task_.randomization().push().interval_s());
+  kick_steps_ = ControlSteps(task_, task_.randomization().kick().interval_s());
+  redraw_steps_ = ControlSteps(task_, task_.commands().redraw_s());
+}
+
+bool Environment::Fits(const v1::EnvironmentState& state) const {
+  return plant_.Fits(state.plant()) && state.feet_size() == 2 &&
+         state.memory().history_size() == problem_->path.input_size() &&
+         state.memory().previous_action_size() == problem_->path.joints() &&
+         state.critic_frame_size() == FrameSize(problem_->critic_inputs);
+}
+
+void Environment::Start(int index, int64_t batch, v1::EnvironmentState* state) {
+  Random random(task_.seed(), Stream::kEnvironment, index);
+  const int limit_steps = 1 + random.Below(ControlSteps(task_, task_.episode().length_s()));
+  state->Clear();
+  state->set_random(random.state());
+  state->add_feet();
+  state->add_feet();
+  Reset(batch, state);
+  state->set_limit_steps(limit_steps);
+}
+
+void Environment::Reset(int64_t batch, v1::EnvironmentState* state) {
+  Random random(state->random());
+  plant_.Reset(task_.randomization(), task_.episode(), random, state->mutable_plant());
+  problem_->path.Reset(state->mutable_memory());
+  DrawCommand(task_.commands(), random, state);
+  for (v1::FootState& foot : *state->mutable_feet()) foot.Clear();
+  state->mutable_mean_velocity()->Clear();
+  state->set_age_steps(0);
+  state->set_limit_steps(ControlSteps(task_, task_.episode().length_s()));
+  state->set_start_batch(batch);
+  state->set_tracking_sum(0);
+  GatherFacts(*state);
+  Observe(random, state);
+}
+
+StepResult Environment::Step(std::span<const float> action, std::span<double> term_sums,
+                             v1::EnvironmentState* state) {
+  if (!AllSane(action)) return {.outcome = v1::OUTCOME_DIVERGED, .divergence = "the action"};
+  Random random(state->random());
+  plant_.Resume(state->mutable_plant());
+  std::ranges::copy(state->memory().previous_action(), facts_.previous_action.begin());
+  problem_->path.Act(action, FromProto(state->command()), state->mutable_memory(), &targets_rad_);
+  for (int j = 0; const JointSpec& joint : facts_.joints) {
+    facts_.previous_velocities_rad_s[j] = state->plant().motion().qvel(joint.dof_index);
+    facts_.action[j] = state->memory().previous_action(j);
+    facts_.targets_rad[j] = joint.rest_rad + task_.control().action_scale_rad() * facts_.action[j];
+    ++j;
+  }
+  Disturb(state->age_steps(), random);
+  state->set_random(random.state());
+  if (!plant_.Step(targets_rad_)) {
+    return {.outcome = v1::OUTCOME_DIVERGED, .divergence = "the physics"};
+  }
+  state->set_age_steps(state->age_steps() + 1);
+  TrackGait(state);
+  GatherFacts(*state);
+  facts_.fell = Fell();
+
+  std::ranges::fill(terms_, 0);
+  StepResult result{.reward = reward_->Evaluate(facts_, terms_), .tracking = TrackingScore(facts_)};
+  for (int i = 0; std::cmp_less(i, terms_.size()); ++i) {
+    if (!(std::abs(terms_[i]) * terms_.size() <= kLargestValue)) {
+      return {.outcome = v1::OUTCOME_DIVERGED, .divergence = problem_->shape.reward_names(i)};
+    }
+  }
+  if (state->age_steps() % redraw_steps_ == 0) DrawCommand(task_.commands(), random, state);
+  Observe(random, state);
+  if (!AllSane(View(state->critic_frame())) ||
+      !AllSane(View(state->memory().history()).last(noise_.size()))) {
+    return {.outcome = v1::OUTCOME_DIVERGED, .divergence = "an input"};
+  }
+  std::ranges::transform(terms_, term_sums, term_sums.begin(), std::plus());
+  state->set_tracking_sum(state->tracking_sum() + result.tracking);
+  if (state->age_steps() >= state->limit_steps()) result.outcome = v1::OUTCOME_TIMED_OUT;
+  if (facts_.fell) result.outcome = v1::OUTCOME_FELL;
+  return result;
+}
+
+void Environment::Disturb(int age_steps, Random& random) {
+  if (age_steps == 0) return;
+  const auto within = [&](double limit) {
+    return Vector3{random.Within(limit), random.Within(limit), random.Within(limit)};
+  };
+  const v1::Randomization& config = task_.randomization();
+  if (age_steps % push_steps_ == 0 && config.push().speed_m_s() > 0) {
+    const Vector3 velocity_m_s = within(config.push().speed_m_s());
+    plant_.Push(velocity_m_s[0], velocity_m_s[1]);
+  }
+  if (age_steps % kick_steps_ == 0) {
+    const Vector3 velocity_m_s = within(config.kick().speed_m_s());
+    plant_.Kick(velocity_m_s, within(config.kick().spin_rad_s()));
+  }
+}
+
+void Environment::TrackGait(v1::EnvironmentState* state) {
+  const Truth& truth = plant_.truth();
+  for (int f = 0; f < 2; ++f) {
+    v1::FootState& foot = *state->mutable_feet(f);
+    // One step of lost contact is a bounce, not a swing.
+    const bool down = truth.feet[f].InContact() || foot.was_in_contact();
+    const bool landed = down && foot.air_time_s() > 0;
+    facts_.feet[f].landed_after_s = landed ? foot.air_time_s() + facts_.dt_s : 0;
+    foot.set_air_time_s(down ? 0 : foot.air_time_s() + facts_.dt_s);
+    foot.set_contact_time_s(down ? foot.contact_time_s() + facts_.dt_s : 0);
+    foot.set_was_in_contact(truth.feet[f].InContact());
+  }
+  const Command mean = FromProto(state->mean_velocity());
+  const double share = facts_.dt_s / kMeanVelocityTimeS;
+  ToProto({std::lerp(mean.vx_m_s, truth.velocity_yaw_m_s[0], share),
+           std::lerp(mean.vy_m_s, truth.velocity_yaw_m_s[1], share),
+           std::lerp(mean.yaw_rate_rad_s, truth.yaw_rate_world_rad_s, share)},
+          state->mutable_mean_velocity());
+}
+
+void Environment::GatherFacts(const v1::EnvironmentState& state) {
+  facts_.command = FromProto(state.command());
+  facts_.mean_velocity = FromProto(state.mean_velocity());
+  facts_.phase = state.memory().phase();
+  for (int f = 0; f < 2; ++f) {
+    facts_.feet[f].air_s = state.feet(f).air_time_s();
+    facts_.feet[f].contact_s = state.feet(f).contact_time_s();
+  }
+  facts_.friction = state.plant().friction();
+  facts_.added_mass_kg = state.plant().added_mass_kg();
+  facts_.delay_s = state.plant().actuation_delay_s() + state.plant().sensor_delay_s();
+}
+
+bool Environment::Fell() const {
+  const Truth& truth = plant_.truth();
+  const v1::Episode& rules = task_.episode();
+  return (rules.fall_on_trunk_contact() && truth.trunk_on_ground) ||
+         -truth.down_base[2] < std::cos(rules.fall_tilt_deg() * kTwoPi / 360) ||
+         truth.height_m < rules.fall_height_fraction() * facts_.rest_height_m;
+}
+
+void Environment::Observe(Random& random, v1::EnvironmentState* state) {
+  Steer(task_.commands(), plant_.truth().yaw_rad, state);
+  facts_.command = FromProto(state->command());
+  auto noise = noise_.begin();
+  for (const ResolvedInput& input : problem_->actor_inputs) {
+    const double half_width = input.noise * task_.observation().noise_level();
+    noise = std::generate_n(noise, input.scales.size(),
+                            [&] { return half_width > 0 ? random.Within(half_width) : 0; });
+  }
+  const ControlPath& path = problem_->path;
+  path.Observe(plant_.Sense(), facts_.command, noise_, state->mutable_memory());
+  WriteCriticFrame(problem_->critic_inputs,
+                   {path.interface(), plant_.truth().exact, facts_.command, state->memory()},
+                   facts_,
+                   Sized(state->mutable_critic_frame(), FrameSize(problem_->critic_inputs)));
+  state->set_random(random.state());
+}
+
+}  // namespace stride

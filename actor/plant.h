@@ -1,0 +1,63 @@
+#ifndef STRIDE_ACTOR_PLANT_H_
+#define STRIDE_ACTOR_PLANT_H_
+
+#include <memory>
+
+#include "actor/simulator.h"
+#include "actor/truth.h"
+#include "common/random.h"
+
+namespace stride {
+
+// What the joints' drives are told: torque = kp (target - angle) - kd speed.
+struct DriveCommand {
+  JointValues targets_rad{}, kp{}, kd{};
+};
+
+// A simulated robot as its controller meets it: targets in, sensor readings out, with the drawn
+// delays and errors. Works on one PlantState at a time, for one thread, and allocates only for a
+// new state.
+class Plant {
+ public:
+  explicit Plant(std::shared_ptr<const RobotModel> robot);
+
+  // Each makes `state` the current robot, which must outlive its turn.
+  void Reset(const v1::Randomization& ranges, const v1::Episode& episode, Random& random,
+             v1::PlantState* state);
+  void Resume(v1::PlantState* state);
+
+  // Whether a state from elsewhere is safe to resume.
+  bool Fits(const v1::PlantState& state) const;
+
+  // One control period with the robot's own gains. False if the simulation diverged.
+  bool Step(const JointValues& targets_rad);
+  // One physics step, with no actuation delay, for a controller that runs the drives itself.
+  bool StepDrives(const DriveCommand& command);
+
+  // Disturbances, which take effect from the next step.
+  void Push(double vx_world_m_s, double vy_world_m_s);
+  void Kick(const Vector3& velocity_world_m_s, const Vector3& spin_base_rad_s);
+
+  // Both describe the moment after the last reset or step.
+  const Truth& truth() const { return truth_; }
+  const SensorFrame& Sense();
+
+  const RobotModel& robot() const { return simulator_.robot(); }
+  const Simulator& simulator() const { return simulator_; }
+
+ private:
+  void DelayTargets(int substep);
+  bool Drive(const DriveCommand& command);
+  void RecordReading();
+  void FinishStep();
+
+  Simulator simulator_;
+  v1::PlantState* state_ = nullptr;
+  DriveCommand command_;
+  Truth truth_;
+  SensorFrame sensors_;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_PLANT_H_

@@ -1,0 +1,30 @@
+#ifndef STRIDE_ACTOR_PROBLEM_H_
+#define STRIDE_ACTOR_PROBLEM_H_
+
+#include <memory>
+#include <vector>
+
+#include "actor/critic_inputs.h"
+#include "common/control_path.h"
+#include "stride/v1/rollout.pb.h"
+
+namespace stride {
+
+// A task checked against its robot's model, with every name resolved. Immutable.
+struct Problem {
+  // `problems` may hold the places of the task's keys, for better messages.
+  static absl::StatusOr<std::shared_ptr<const Problem>> Create(v1::TaskBundle bundle,
+                                                               Problems problems = {});
+
+  // With the reward terms' parameters written out.
+  v1::TaskBundle bundle;
+  // At the task's physics, and at the walk test's.
+  std::shared_ptr<const RobotModel> robot, test_robot;
+  ControlPath path;
+  std::vector<ResolvedInput> actor_inputs, critic_inputs;
+  v1::ProblemShape shape;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_PROBLEM_H_

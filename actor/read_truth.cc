@@ -1,0 +1,81 @@
+#include "actor/read_truth.h"
+
+#include <bitset>
+
+namespace stride {
+
+namespace {
+
+void ReadContacts(const Simulator& simulator, Truth* truth) {
+  const mjModel& model = *simulator.model();
+  const mjData& data = *simulator.data();
+  const std::vector<BodyKind>& kinds = simulator.robot().kinds;
+  for (FootTruth& foot : truth->feet) foot.force_world_n = {};
+  truth->trunk_on_ground = truth->body_on_ground = false;
+  std::bitset<256> penalized;
+  for (int c = 0; c < data.ncon; ++c) {
+    const mjContact& contact = data.contact[c];
+    if (contact.efc_address < 0) continue;
+    for (int side = 0; side < 2; ++side) {
+      const int body = model.geom_bodyid[contact.geom[side]];
+      const BodyKind kind = kinds[body];
+      if (kind == BodyKind::kPenalized) penalized.set(body % penalized.size());
+      if (kinds[model.geom_bodyid[contact.geom[1 - side]]] != BodyKind::kGround) continue;
+      if (kind == BodyKind::kLeftFoot || kind == BodyKind::kRightFoot) {
+        mjtNum local[6], on_second[3];
+        mj_contactForce(&model, &data, c, local);
+        mju_mulMatTVec3(on_second, contact.frame, local);
+        mju_addToScl3(truth->feet[kind == BodyKind::kRightFoot].force_world_n.data(), on_second,
+                      side == 1 ? 1 : -1);
+      } else {
+        truth->body_on_ground = true;
+        truth->trunk_on_ground |= kind == BodyKind::kTrunk;
+      }
+    }
+  }
+  truth->penalized_links_in_contact = static_cast<int>(penalized.count());
+}
+
+void ReadBase(const mjData& data, Truth* truth) {
+  const Quaternion orientation = QuaternionAt(data.qpos + 3);
+  const Vector3 velocity_world_m_s = VectorAt(data.qvel), spin_rad_s = VectorAt(data.qvel, 1);
+  truth->position_world_m = VectorAt(data.qpos);
+  truth->height_m = truth->position_world_m[2];
+  truth->yaw_rad = orientation.YawRad();
+  truth->down_base = orientation.Down();
+  truth->velocity_base_m_s = orientation.WorldToBody(velocity_world_m_s);
+  truth->velocity_yaw_m_s = Yawed(velocity_world_m_s, -truth->yaw_rad);
+  truth->yaw_rate_world_rad_s = -mju_dot3(truth->down_base.data(), spin_rad_s.data());
+  truth->exact.world_from_base = orientation;
+  truth->exact.angular_velocity_base_rad_s = spin_rad_s;
+  truth->exact.linear_velocity_base_m_s = truth->velocity_base_m_s;
+}
+
+}  // namespace
+
+void ReadTruth(const Simulator& simulator, Truth* truth) {
+  const RobotModel& robot = simulator.robot();
+  mjData& data = *simulator.data();
+  ReadContacts(simulator, truth);
+  ReadBase(data, truth);
+  for (int j = 0; const JointSpec& joint : robot.joints) {
+    truth->exact.joint_positions_rad[j] = data.qpos[joint.qpos_index];
+    truth->exact.joint_velocities_rad_s[j++] = data.qvel[joint.dof_index];
+  }
+  const std::array before_m{VectorAt(data.xpos, robot.feet[0]), VectorAt(data.xpos, robot.feet[1])};
+  mj_kinematics(simulator.model(), &data);
+  for (int f = 0; f < 2; ++f) {
+    FootTruth& foot = truth->feet[f];
+    foot.position_world_m = VectorAt(data.xpos, robot.feet[f]);
+    for (int axis = 0; axis < 3; ++axis) {
+      foot.velocity_world_m_s[axis] =
+          (foot.position_world_m[axis] - before_m[f][axis]) / simulator.model()->opt.timestep;
+    }
+    foot.yaw_rad = QuaternionAt(data.xquat, robot.feet[f]).YawRad();
+    foot.height_m = foot.position_world_m[2];
+    foot.clearance_m = robot.SoleHeightM(data, f);
+    truth->knees_world_m[f] = VectorAt(data.xpos, robot.knees[f]);
+  }
+}
+
+}  // namespace stride

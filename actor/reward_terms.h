@@ -1,0 +1,31 @@
+// The table of reward terms.
+#ifndef STRIDE_ACTOR_REWARD_TERMS_H_
+#define STRIDE_ACTOR_REWARD_TERMS_H_
+
+#include <span>
+#include <string_view>
+
+#include "actor/step_facts.h"
+
+namespace stride {
+
+struct TermKind {
+  std::string_view name;
+  // A magnitude: the weight carries the sign.
+  double (*value)(const StepFacts& step, const v1::RewardTerm& parameters);
+  // The parameters it takes, with their defaults, in protobuf's text format.
+  std::string_view defaults;
+  // Its row in docs/reward-terms.md.
+  std::string_view meaning;
+};
+
+std::span<const TermKind> TermKinds();
+
+double Uprightness(const StepFacts& step);
+
+// The kernel that curricula and progress lines call tracking, whatever the task's rewards are.
+double TrackingScore(const StepFacts& step);
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_REWARD_TERMS_H_

@@ -1,0 +1,54 @@
+#ifndef STRIDE_ACTOR_ROBOT_MODEL_H_
+#define STRIDE_ACTOR_ROBOT_MODEL_H_
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "actor/mujoco.h"
+#include "common/config/problems.h"
+#include "common/status.h"
+#include "stride/v1/config.pb.h"
+
+namespace stride {
+
+// A joint of the robot file, resolved against the model. Limits include the task's factors.
+struct JointSpec {
+  v1::JointRole role = v1::JOINT_ROLE_OTHER;
+  v1::Side side = v1::SIDE_MIDDLE;
+  double rest_rad = 0, min_rad = 0, max_rad = 0;
+  double kp = 0, kd = 0, torque_limit_nm = 0, speed_limit_rad_s = 0;
+  int mirror = 0, mirror_sign = 1;
+  // 1 if its axis points forward, left or up at rest, and otherwise -1.
+  int axis_sign = 1;
+  int qpos_index = 0, dof_index = 0;
+};
+
+enum class BodyKind : uint8_t { kOther, kGround, kLeftFoot, kRightFoot, kTrunk, kPenalized };
+
+// A robot on its ground, compiled for one physics setting, with every name resolved. Immutable.
+struct RobotModel {
+  static absl::StatusOr<std::shared_ptr<const RobotModel>> Build(const v1::TaskBundle& bundle,
+                                                                 const v1::Physics& physics,
+                                                                 Problems* problems);
+
+  // The height of a foot's lowest sphere above z = 0.
+  double SoleHeightM(const mjData& data, int foot) const;
+
+  Owned<mjModel> nominal;
+  v1::Control control;
+  std::vector<JointSpec> joints;
+  // For each body.
+  std::vector<BodyKind> kinds;
+  int base = 0;
+  // Left, then right.
+  std::array<int, 2> feet{}, knees{};
+  std::array<std::vector<int>, 2> soles;
+  int substeps = 1;
+  // Of the base, in the rest pose on level ground.
+  double rest_height_m = 0;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_ROBOT_MODEL_H_

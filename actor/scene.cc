@@ -1,0 +1,92 @@
+#include "actor/scene.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+
+namespace stride {
+
+namespace {
+
+std::vector<mjsGeom*> GeomsOf(mjsBody* body, bool with_descendants) {
+  std::vector<mjsGeom*> geoms;
+  for (mjsElement* element = mjs_firstChild(body, mjOBJ_GEOM, with_descendants); element != nullptr;
+       element = mjs_nextChild(body, element, with_descendants)) {
+    geoms.push_back(mjs_asGeom(element));
+  }
+  return geoms;
+}
+
+void SetOptions(const v1::Physics& physics, mjSpec* spec) {
+  mj_defaultOption(&spec->option);
+  spec->option.iterations = physics.solver_iterations();
+  spec->option.ls_iterations = physics.line_search_iterations();
+  spec->option.tolerance = physics.tolerance();
+  // Bounding volumes hang on the centres of mass, which are drawn anew; the rest is unused.
+  spec->option.disableflags = mjDSBL_MIDPHASE | mjDSBL_ISLAND | mjDSBL_ACTUATION | mjDSBL_SENSOR;
+  if (!physics.joint_friction()) spec->option.disableflags |= mjDSBL_FRICTIONLOSS;
+  spec->visual.global.bvactive = 0;
+  spec->compiler.fusestatic = 0;
+  spec->memory = 4 << 20;
+}
+
+mjsGeom* AddGround(mjsBody* world) {
+  mjsGeom* ground = mjs_addGeom(world, nullptr);
+  mjs_setName(ground->element, "stride_ground");
+  ground->type = mjGEOM_PLANE;
+  std::ranges::copy(std::array{0.0, 0.0, 1.0}, ground->size);
+  ground->contype = ground->conaffinity = 0xffff;
+  ground->condim = 3;
+  ground->priority = 100;
+  return ground;
+}
+
+// Listed pairs skip the broad phase, which costs more than the few tests it saves.
+void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world, mjsGeom* ground) {
+  for (mjsGeom* geom : GeomsOf(world, true)) geom->contype = geom->conaffinity = 0;
+  spec->compiler.discardvisual = 1;
+  int count = 0;
+  for (const std::string& name : {robot.left_foot(), robot.right_foot()}) {
+    mjsBody* foot = mjs_findBody(spec, name.c_str());
+    if (foot == nullptr || foot == world) continue;
+    for (mjsGeom* geom : GeomsOf(foot, false)) {
+      if (geom->type != mjGEOM_SPHERE) continue;
+      const std::string sole = absl::StrCat("stride_sole_", count++);
+      mjs_setName(geom->element, sole.c_str());
+      mjsPair* pair = mjs_addPair(spec, nullptr);
+      mjs_setString(pair->geomname1, mjs_getName(ground->element)->c_str());
+      mjs_setString(pair->geomname2, sole.c_str());
+    }
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
+                                            const v1::Physics& physics) {
+  TameMujoco();
+  std::array<char, 1000> error{};
+  const Owned<mjSpec> spec(
+      mj_parseXMLString(bundle.mjcf().c_str(), nullptr, error.data(), error.size()));
+  if (spec == nullptr) return Invalid(absl::StripAsciiWhitespace(error.data()));
+  for (const mjtObj type : {mjOBJ_MESH, mjOBJ_HFIELD, mjOBJ_FLEX, mjOBJ_PAIR, mjOBJ_EQUALITY}) {
+    if (mjs_firstElement(spec.get(), type) != nullptr) {
+      return Invalid("the model has a <", mju_type2Str(type),
+                     ">, but must be a plain tree of primitive shapes");
+    }
+  }
+  mjsBody* world = mjs_findBody(spec.get(), "world");
+  for (mjsGeom* scenery : GeomsOf(world, false)) mjs_delete(spec.get(), scenery->element);
+  SetOptions(physics, spec.get());
+  mjsGeom* ground = AddGround(world);
+  if (physics.collisions() == v1::COLLISIONS_SOLES) {
+    KeepOnlySoles(bundle.robot(), spec.get(), world, ground);
+  }
+  Owned<mjModel> model(mj_compile(spec.get(), nullptr));
+  if (model == nullptr) return Invalid(absl::StripAsciiWhitespace(mjs_getError(spec.get())));
+  return model;
+}
+
+}  // namespace stride

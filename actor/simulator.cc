@@ -1,0 +1,102 @@
+#include "actor/simulator.h"
+
+#include <algorithm>
+
+#include "common/clock.h"
+#include "common/numbers.h"
+
+namespace stride {
+
+Simulator::Simulator(std::shared_ptr<const RobotModel> robot)
+    : robot_(std::move(robot)),
+      model_(mj_copyModel(nullptr, robot_->nominal.get())),
+      data_(mj_makeData(model_.get())) {
+  mjModel& m = *model_;
+  const size_t bodies = m.nbody, dofs = m.nv, ground = m.body_geomnum[0], pairs = m.npair;
+  varied_ = {{m.body_mass, bodies},
+             {m.body_ipos, 3 * bodies},
+             {m.body_inertia, 3 * bodies},
+             {m.body_subtreemass, bodies},
+             {m.body_invweight0, 2 * bodies},
+             {m.dof_invweight0, dofs},
+             {m.dof_M0, dofs},
+             {&m.stat.meaninertia, 1},
+             {m.geom_friction, 3 * ground},
+             {m.geom_solref, mjNREF * ground},
+             {m.pair_friction, 5 * pairs},
+             {m.pair_solref, mjNREF * pairs}};
+  FinishEdits(&nominal_);
+}
+
+void Simulator::SetGround(double friction, double time_constant_s, double damping_ratio) {
+  mjModel& m = *model_;
+  const std::array solref{time_constant_s, damping_ratio};
+  for (int geom = 0; geom < m.body_geomnum[0]; ++geom) {
+    m.geom_friction[3 * geom] = friction;
+    std::ranges::copy(solref, m.geom_solref + mjNREF * geom);
+  }
+  for (int pair = 0; pair < m.npair; ++pair) {
+    std::fill_n(m.pair_friction + 5 * pair, 2, friction);
+    std::ranges::copy(solref, m.pair_solref + mjNREF * pair);
+  }
+}
+
+void Simulator::FinishEdits(v1::ModelParameters* out) {
+  mjModel& m = *model_;
+  mj_setConst(&m, data());
+  mj_resetData(&m, data());
+  // These shortcuts hold only for the centres of mass just set, not for the next robot's.
+  std::fill_n(m.body_sameframe + 1, m.nbody - 1, mjSAMEFRAME_NONE);
+  std::replace_if(
+      m.geom_sameframe, m.geom_sameframe + m.ngeom,
+      [](int frame) { return frame == mjSAMEFRAME_INERTIA || frame == mjSAMEFRAME_INERTIAROT; },
+      mjSAMEFRAME_NONE);
+  out->clear_values();
+  for (const std::span<double> part : varied_) out->mutable_values()->Add(part.begin(), part.end());
+}
+
+void Simulator::Save(v1::Motion* motion) const {
+  Assign(motion->mutable_qpos(), std::span(data_->qpos, model_->nq));
+  Assign(motion->mutable_qvel(), std::span(data_->qvel, model_->nv));
+  Assign(motion->mutable_warm_start(), std::span(data_->qacc_warmstart, model_->nv));
+}
+
+void Simulator::Restore(const v1::ModelParameters& parameters) {
+  const double* value = parameters.values().data();
+  for (const std::span<double> part : varied_) {
+    std::copy_n(value, part.size(), part.begin());
+    value += part.size();
+  }
+}
+
+void Simulator::Restore(const v1::PlantState& state) {
+  Restore(state.model());
+  std::ranges::copy(View(state.motion().qpos()), data_->qpos);
+  std::ranges::copy(View(state.motion().qvel()), data_->qvel);
+  std::ranges::copy(View(state.motion().warm_start()), data_->qacc_warmstart);
+}
+
+bool Simulator::Fits(const v1::PlantState& state) const {
+  const v1::Motion& motion = state.motion();
+  return state.model().values_size() == nominal_.values_size() &&
+         motion.qpos_size() == model_->nq && motion.qvel_size() == model_->nv &&
+         motion.warm_start_size() == model_->nv;
+}
+
+bool Simulator::Step() {
+  constexpr float kAbsurdSpeed = 1000;
+  const ScopedTimer timer(&physics_s_);
+  try {
+    mj_step(model(), data());
+    // On a bad state MuJoCo restarts from a finite one, and only this shows it.
+    if (std::ranges::all_of(data_->warning, [](const mjWarningStat& w) { return w.number == 0; }) &&
+        AllWithin(std::span(data_->qvel, model_->nv), kAbsurdSpeed)) {
+      return true;
+    }
+  } catch (const MujocoError&) {  // NOLINT(bugprone-empty-catch): as any other divergence.
+  }
+  mj_resetData(model(), data());
+  return false;
+}
+
+}  // namespace stride

@@ -1,0 +1,53 @@
+#ifndef STRIDE_ACTOR_SIMULATOR_H_
+#define STRIDE_ACTOR_SIMULATOR_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "actor/robot_model.h"
+#include "stride/v1/environment.pb.h"
+
+namespace stride {
+
+// One mjModel and mjData that any number of robots take turns in. For one thread.
+class Simulator {
+ public:
+  explicit Simulator(std::shared_ptr<const RobotModel> robot);
+
+  const RobotModel& robot() const { return *robot_; }
+  mjModel* model() const { return model_.get(); }
+  mjData* data() const { return data_.get(); }
+
+  // Undoes every edit to masses and ground.
+  void UseNominalModel() { Restore(nominal_); }
+  void SetGround(double friction, double time_constant_s, double damping_ratio);
+  // Brings MuJoCo's derived constants up to date with edits, and clears the mjData.
+  void FinishEdits(v1::ModelParameters* out);
+
+  // After Restore the simulation goes on bit for bit as it would have after Save.
+  void Save(v1::Motion* motion) const;
+  void Restore(const v1::PlantState& state);
+  bool Fits(const v1::PlantState& state) const;
+
+  // One physics step. False if MuJoCo found the state unusable.
+  bool Step();
+
+  // Wall time spent in mj_step.
+  double physics_s() const { return physics_s_; }
+
+ private:
+  void Restore(const v1::ModelParameters& parameters);
+
+  std::shared_ptr<const RobotModel> robot_;
+  Owned<mjModel> model_;
+  Owned<mjData> data_;
+  // The parts of the model that differ between robots.
+  std::vector<std::span<double>> varied_;
+  v1::ModelParameters nominal_;
+  double physics_s_ = 0;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_SIMULATOR_H_

@@ -1,0 +1,44 @@
+#ifndef STRIDE_ACTOR_STEP_FACTS_H_
+#define STRIDE_ACTOR_STEP_FACTS_H_
+
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "actor/robot_model.h"
+#include "actor/truth.h"
+
+namespace stride {
+
+struct FootTimes {
+  // How long the foot has been off or on the ground; one of them is zero.
+  double air_s = 0, contact_s = 0;
+  // The length of the swing that ended in this step, if one did.
+  double landed_after_s = 0;
+};
+
+// All that reward terms and the critic may know of a control step, at its end.
+struct StepFacts {
+  // The left leg is foot 0, and the right leg half a cycle behind it.
+  double LegPhase(int foot) const { return foot == 0 ? phase : phase + (phase < 0.5 ? 0.5 : -0.5); }
+  bool ClockSaysStance(int foot) const { return LegPhase(foot) < stance_fraction; }
+
+  const Truth* truth = nullptr;
+  std::span<const JointSpec> joints;
+  double dt_s = 0;
+  Command command;
+  // The base's velocity, low-pass filtered over about a gait cycle.
+  Command mean_velocity;
+  double phase = 0, stance_fraction = 0;
+  std::array<FootTimes, 2> feet;
+  JointValues action{}, previous_action{}, previous_velocities_rad_s{};
+  // Before they are held to the joints' ranges.
+  JointValues targets_rad{};
+  double rest_height_m = 0;
+  double friction = 0, added_mass_kg = 0, delay_s = 0;
+  bool fell = false;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_STEP_FACTS_H_

@@ -1,0 +1,48 @@
+// What only a simulator knows. Rewards, the critic and tests may read it; a policy never does.
+#ifndef STRIDE_ACTOR_TRUTH_H_
+#define STRIDE_ACTOR_TRUTH_H_
+
+#include <array>
+
+#include "common/sensor_frame.h"
+
+namespace stride {
+
+struct FootTruth {
+  Vector3 position_world_m{}, velocity_world_m_s{}, force_world_n{};
+  double yaw_rad = 0;
+  // Above the ground: the foot's frame, and the lowest point of its sole.
+  double height_m = 0, clearance_m = 0;
+
+  bool InContact() const { return force_world_n[2] > 1; }
+  bool Loaded() const {
+    return Square(force_world_n[0]) + Square(force_world_n[1]) + Square(force_world_n[2]) > 1;
+  }
+};
+
+struct Truth {
+  // What perfect sensors would read.
+  SensorFrame exact;
+  Vector3 position_world_m{};
+  Vector3 velocity_base_m_s{};
+  // In the base's frame without its roll and pitch.
+  Vector3 velocity_yaw_m_s{};
+  Vector3 down_base{0, 0, -1};
+  double yaw_rad = 0, yaw_rate_world_rad_s = 0;
+  // Of the base, above the ground.
+  double height_m = 0;
+  JointValues torques_nm{};
+  // The integral of |torque × speed| over the last control step.
+  double work_j = 0;
+  // Left, then right.
+  std::array<FootTruth, 2> feet;
+  std::array<Vector3, 2> knees_world_m{};
+  int penalized_links_in_contact = 0;
+  bool trunk_on_ground = false;
+  // Anything but a foot.
+  bool body_on_ground = false;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_TRUTH_H_

@@ -1,0 +1,36 @@
+#ifndef STRIDE_ACTOR_WORKER_H_
+#define STRIDE_ACTOR_WORKER_H_
+
+#include <memory>
+#include <string>
+
+#include "actor/rollout.h"
+#include "actor/walk_test.h"
+
+namespace stride {
+
+// Checks weights against the problem.
+absl::StatusOr<Network> NetworkFor(const Problem& problem, const v1::Network& weights);
+
+// Does work items. It keeps nothing from one to the next but memory. For one thread.
+class Worker {
+ public:
+  explicit Worker(const std::shared_ptr<const Problem>& problem)
+      : rollout_(problem), test_(problem) {}
+
+  // A failure is a result too. Reusing `result` saves its allocations.
+  void Do(const v1::WorkItem& item, const Network& network, v1::WorkResult* result);
+
+ private:
+  absl::Status Try(const v1::WorkItem& item, const Network& network, v1::WorkResult* result);
+
+  Rollout rollout_;
+  WalkTest test_;
+};
+
+// The hash of a small fixed rollout. Machines that agree on it compute the same trajectories.
+absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const Problem>& problem);
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_WORKER_H_

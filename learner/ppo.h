@@ -1,0 +1,23 @@
+#ifndef STRIDE_LEARNER_PPO_H_
+#define STRIDE_LEARNER_PPO_H_
+
+#include <memory>
+
+#include "common/status.h"
+#include "learner/algorithm.h"
+
+namespace stride {
+
+// PPO as `state` left it, or with new networks if it has none. A `start` policy, which must have
+// the task's inputs and joints, gives the new actor its weights. The result is for the calling
+// thread.
+absl::StatusOr<std::unique_ptr<Algorithm>> MakePpo(const v1::Checkpoint& state,
+                                                   const v1::ProblemShape& shape,
+                                                   const v1::Network* start = nullptr);
+
+// The wall time that an update's matrix products alone take, for each step of the batch.
+double ProductFloorS(const v1::Checkpoint& state, const v1::ProblemShape& shape);
+
+}  // namespace stride
+
+#endif  // STRIDE_LEARNER_PPO_H_
