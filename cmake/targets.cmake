@@ -16,11 +16,24 @@ add_library(stride_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cc)
 target_link_libraries(stride_headers PRIVATE protobuf::libprotobuf)
 target_precompile_headers(stride_headers PRIVATE ${STRIDE_COMMON_HEADERS})
 
+# Code that only joins the parts up is not worth the optimiser's time, and most of it needs gRPC.
+if(TARGET gRPC::grpc++)
+  add_library(stride_glue_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cc)
+  target_link_libraries(stride_glue_headers PRIVATE protobuf::libprotobuf)
+  target_compile_options(stride_glue_headers PRIVATE -Og)
+  target_precompile_headers(stride_glue_headers PRIVATE ${STRIDE_COMMON_HEADERS} <grpcpp/grpcpp.h>)
+endif()
+
 function(stride_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GLUE" "" "SOURCES;LINKS")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC ${arg_LINKS})
-  target_precompile_headers(${name} REUSE_FROM stride_headers)
+  if(arg_GLUE)
+    target_compile_options(${name} PRIVATE -Og)
+    target_precompile_headers(${name} REUSE_FROM stride_glue_headers)
+  else()
+    target_precompile_headers(${name} REUSE_FROM stride_headers)
+  endif()
 endfunction()
 
 # For the files that hold the inner loops.

@@ -9,3 +9,5 @@ stride_library(stride_common
   SOURCES config/problems.cc config/schema.cc config/task_checks.cc config/task_loader.cc
           config/yaml_reader.cc config/yaml_writer.cc task.cc walk_verdict.cc
   LINKS stride_policy stride_training_proto utf8_range::utf8_validity yaml-cpp::yaml-cpp)
+
+stride_library(stride_rpc SOURCES rpc/channel.cc LINKS stride_policy gRPC::grpc++)

@@ -387,7 +387,9 @@ absl::StatusOr<std::unique_ptr<Algorithm>> MakePpo(const v1::Checkpoint& state,
     ABSL_RETURN_IF_ERROR(ppo->Restore(state.ppo()));
   } else {
     ppo->Initialize();
-    if (start != nullptr) ABSL_RETURN_IF_ERROR(At("--from", ppo->StartFrom(*start)));
+    if (start != nullptr) {
+      ABSL_RETURN_IF_ERROR(At("--from", ppo->StartFrom(*start)));
+    }
   }
   return ppo;
 }

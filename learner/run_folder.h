@@ -20,6 +20,8 @@ inline Path FinalPolicyPath(const Path& run) { return run / "policies" / "final.
 inline Path LatestPolicyPath(const Path& run) { return run / "policies" / "latest.policy"; }
 inline Path MetricsPath(const Path& run) { return run / "metrics.csv"; }
 
+inline Path FailedItemPath(const Path& run) { return run / "failed-item.pb"; }
+
 // Oldest first.
 std::vector<Path> CheckpointsIn(const Path& run);
 

@@ -30,7 +30,7 @@ absl::Status Trainer::Run(const Parts& parts, int64_t updates, v1::Checkpoint* s
   ABSL_ASSIGN_OR_RETURN(MetricsLog log,
                         MetricsLog::Open(MetricsPath(parts.folder.path()), state->metrics_bytes()));
   Trainer trainer(parts, updates, state, std::move(log));
-  if (!parts.folder.HasRun()) ABSL_RETURN_IF_ERROR(trainer.Checkpoint());
+  ABSL_RETURN_IF_ERROR(parts.folder.HasRun() ? absl::OkStatus() : trainer.Checkpoint());
   const absl::Status trained = trainer.Train();
   ABSL_RETURN_IF_ERROR(trainer.Checkpoint());
   return trained;
@@ -90,7 +90,7 @@ void Trainer::SubmitShard(int64_t batch, int shard, std::span<const std::string*
 }
 
 absl::Status Trainer::WaitUntil(const std::function<bool()>& done) {
-  while (!parts_.should_stop()) {
+  while (std::ranges::none_of(parts_.observers, &TrainingObserver::WantsToStop)) {
     const bool ready = done();
     // What has arrived is passed on even when there is no need to wait, to keep actors fed.
     if (auto finished = parts_.exchange.Take(ready ? 0 : kPollS)) {
@@ -107,7 +107,7 @@ absl::Status Trainer::WaitUntil(const std::function<bool()>& done) {
 absl::Status Trainer::Accept(WorkExchange::Finished finished) {
   const auto& [job, result, unlike_actor] = finished;
   if (result.has_error()) {
-    const Path path = parts_.folder.path() / "failed-item.pb";
+    const Path path = FailedItemPath(parts_.folder.path());
     v1::FailedItem failed;
     *failed.mutable_item() = job->item;
     *failed.mutable_weights() = *job->weights;

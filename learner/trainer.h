@@ -24,6 +24,8 @@ class TrainingObserver {
   virtual void OnNotice(const std::string& /*text*/) {}
   // About every 50 ms while the trainer waits and nothing arrives.
   virtual void OnIdle() {}
+  // Polled between updates and while waiting.
+  virtual bool WantsToStop() const { return false; }
 };
 
 // The training loop. While it learns from batch k, actors collect batch k + 1 with the weights from
@@ -36,8 +38,7 @@ class Trainer {
     WorkExchange& exchange;
     const RunFolder& folder;
     std::vector<TrainingObserver*> observers;
-    // Polled between updates and while waiting.
-    std::function<bool()> should_stop;
+
     // When this process started, by SteadySeconds.
     double start_s;
   };

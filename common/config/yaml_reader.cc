@@ -104,8 +104,8 @@ class Reader {
     if (node.IsSequence() && node.size() != 2) return Expected(node, key, "[min, max]");
     for (int end = 0; end < 2; ++end) {
       const bool was_clean = problems_->empty();
-      SetScalar(node.IsSequence() ? node[end] : node, key, child,
-                field->message_type()->field(end), field);
+      SetScalar(node.IsSequence() ? node[end] : node, key, child, field->message_type()->field(end),
+                field);
       if (was_clean && !problems_->empty()) break;
     }
   }
@@ -180,7 +180,10 @@ class Reader {
     for (int i = 1; i < field->enum_type()->value_count(); ++i) {
       names.push_back(YamlName(field->enum_type()->value(i)));
       if (node.IsScalar() && absl::EqualsIgnoreCase(node.Scalar(), names.back())) {
-        return message->GetReflection()->SetEnum(message, field, field->enum_type()->value(i));
+        const auto* access = message->GetReflection();
+        const auto* value = field->enum_type()->value(i);
+        return field->is_repeated() ? access->AddEnum(message, field, value)
+                                    : access->SetEnum(message, field, value);
       }
     }
     Expected(node, key, absl::StrCat("one of ", absl::StrJoin(names, ", ")));
@@ -268,11 +271,9 @@ void MergeSetting(std::string_view setting, Message* message, Problems* problems
   }
   // The keys under a curriculum's `from` hold dots of their own.
   const std::string_view key = absl::StripAsciiWhitespace(setting.substr(0, equals));
-  const std::vector<std::string> parts =
-      absl::StrSplit(key, absl::MaxSplits('.', key.starts_with("curricula.") &&
-                                                       absl::StrContains(key, ".from.")
-                                                   ? 3
-                                                   : 16));
+  const std::vector<std::string> parts = absl::StrSplit(
+      key, absl::MaxSplits(
+               '.', key.starts_with("curricula.") && absl::StrContains(key, ".from.") ? 3 : 16));
   for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
     YAML::Node parent(YAML::NodeType::Map);
     parent[*part] = node;

@@ -31,7 +31,8 @@ void EmitValue(const Message& message, const Field* field, int index, YAML::Emit
       out << access->GetBool(message, field);
       break;
     case Field::CPPTYPE_ENUM:
-      out << YamlName(access->GetEnum(message, field));
+      out << YamlName(one ? access->GetEnum(message, field)
+                          : access->GetRepeatedEnum(message, field, index));
       break;
     case Field::CPPTYPE_STRING:
       out << (one ? access->GetString(message, field)

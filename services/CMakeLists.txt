@@ -1,0 +1,28 @@
+file(GLOB_RECURSE rollout_sources CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/actor/*.cc ${PROJECT_SOURCE_DIR}/actor/*.h ${PROJECT_SOURCE_DIR}/common/*.cc
+  ${PROJECT_SOURCE_DIR}/common/*.h ${PROJECT_SOURCE_DIR}/proto/*.proto)
+add_custom_command(OUTPUT build_id.cc
+  COMMAND ${CMAKE_COMMAND} -DOUT=build_id.cc -DVERSION=${PROJECT_VERSION} "-DSOURCES=${rollout_sources}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  DEPENDS ${rollout_sources} COMMENT "Hashing the sources" VERBATIM)
+
+stride_library(stride_services GLUE
+  SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc lookup.cc machine.cc onnx_export.cc testing.cc
+          rpc/access.cc rpc/server.cc
+          training/actor_client.cc training/local_actors.cc training/progress.cc
+          training/rollout_service.cc training/run_setup.cc training/session.cc
+  LINKS stride_actor stride_ppo stride_rollout_proto stride_rpc gRPC::grpc++_reflection
+        indicators::indicators ONNX::onnx_proto)
+
+stride_library(stride_cli GLUE
+  SOURCES cli/bench_command.cc cli/cli11.cc cli/main.cc cli/output.cc cli/policy_commands.cc
+          cli/policy_flags.cc cli/training_commands.cc cli/training_flags.cc
+  LINKS stride_services CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals)
+target_compile_definitions(stride_cli PRIVATE CLI11_COMPILE)
+
+add_executable(stride ${PROJECT_BINARY_DIR}/empty.cc)
+target_link_libraries(stride PRIVATE stride_cli)
+
+# The build tree is laid out like an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/stride)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/stride/configs SYMBOLIC)

@@ -1,0 +1,53 @@
+#include <csignal>
+
+#include "absl/log/globals.h"
+#include "services/build_id.h"
+#include "services/cli/flags.h"
+#include "services/machine.h"
+
+namespace {
+
+constexpr int kFailed = 1, kBadInput = 2;
+
+int ExitStatus(const absl::Status& status) {
+  if (status.ok()) return 0;
+  stride::Say(absl::StrCat("stride: ", status.message()));
+  const bool users = absl::IsInvalidArgument(status) || absl::IsNotFound(status) ||
+                     absl::IsAlreadyExists(status) || absl::IsFailedPrecondition(status) ||
+                     absl::IsDataLoss(status);
+  return users ? kBadInput : kFailed;
+}
+
+int Run(int argc, char** argv) {
+  // Both then come back as errors from the write, and the run is saved or kept.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // gRPC's own log repeats what its statuses say. GRPC_VERBOSITY turns it back on.
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+
+  CLI::App app("Trains walking policies for bipeds, and puts them on robots.", "stride");
+  app.set_version_flag("--version", absl::StrCat("stride ", stride::kBuildId));
+  app.require_subcommand(0, 1);
+  stride::Commands commands(&app);
+  stride::AddTrainingCommands(&commands);
+  stride::AddPolicyCommands(&commands);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadInput;
+  }
+  if (!app.get_subcommands().empty()) return ExitStatus(commands.status());
+  std::cerr << app.help();
+  return kBadInput;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return Run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "stride: %s\n", error.what());
+    return kFailed;
+  }
+}

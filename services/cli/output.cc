@@ -1,0 +1,108 @@
+#include "services/cli/output.h"
+
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "common/config/schema.h"
+
+namespace stride {
+
+namespace {
+
+std::string Dump(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void PrintList(const Json& object, const std::string& indent) {
+  for (const auto& [key, value] : object.items()) {
+    if (value.is_structured() && value.empty()) continue;
+    std::cout << indent << (object.is_array() ? "-" : key + ":");
+    if (value.is_object() || (value.is_array() && !value[0].is_number())) {
+      std::cout << "\n";
+      PrintList(value, indent + "  ");
+    } else if (value.is_number_float()) {
+      const auto number = value.get<double>();
+      std::cout << absl::StrFormat(" %.*g\n", std::abs(number) < 1000 ? 4 : 7, number);
+    } else {
+      std::cout << " " << (value.is_string() ? value.get<std::string>() : Dump(value, -1)) << "\n";
+    }
+  }
+}
+
+// Of a single field if `index` is negative.
+Json ValueOf(const Message& message, const Field* field, int index) {
+  const auto* access = message.GetReflection();
+  const auto get = [&](auto single, auto repeated) {
+    return index < 0 ? (access->*single)(message, field)
+                     : (access->*repeated)(message, field, index);
+  };
+  using Access = google::protobuf::Reflection;
+  switch (field->cpp_type()) {
+    case Field::CPPTYPE_DOUBLE:
+      return get(&Access::GetDouble, &Access::GetRepeatedDouble);
+    case Field::CPPTYPE_FLOAT:
+      return get(&Access::GetFloat, &Access::GetRepeatedFloat);
+    case Field::CPPTYPE_INT32:
+      return get(&Access::GetInt32, &Access::GetRepeatedInt32);
+    case Field::CPPTYPE_INT64:
+      return get(&Access::GetInt64, &Access::GetRepeatedInt64);
+    case Field::CPPTYPE_UINT32:
+      return get(&Access::GetUInt32, &Access::GetRepeatedUInt32);
+    case Field::CPPTYPE_UINT64:
+      return get(&Access::GetUInt64, &Access::GetRepeatedUInt64);
+    case Field::CPPTYPE_BOOL:
+      return get(&Access::GetBool, &Access::GetRepeatedBool);
+    case Field::CPPTYPE_STRING:
+      return get(&Access::GetString, &Access::GetRepeatedString);
+    case Field::CPPTYPE_ENUM:
+      return YamlName(get(&Access::GetEnum, &Access::GetRepeatedEnum));
+    case Field::CPPTYPE_MESSAGE:
+      break;
+  }
+  return ToJson(index < 0 ? access->GetMessage(message, field)
+                          : access->GetRepeatedMessage(message, field, index));
+}
+
+}  // namespace
+
+void Print(const Json& result, bool as_json) {
+  if (as_json) {
+    std::cout << Dump(result, 2) << "\n";
+  } else {
+    PrintList(result, "");
+  }
+}
+
+Json ToJson(const Message& message) {
+  Json object = Json::object();
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const Field* field = message.GetDescriptor()->field(i);
+    Json& value = object[std::string(field->name())];
+    if (!field->is_repeated()) {
+      if (field->message_type() == nullptr || message.GetReflection()->HasField(message, field)) {
+        value = ValueOf(message, field, -1);
+      }
+      continue;
+    }
+    value = Json::array();
+    for (int k = 0; k < message.GetReflection()->FieldSize(message, field); ++k) {
+      value.push_back(ValueOf(message, field, k));
+    }
+    if (!field->is_map()) continue;
+    std::map<std::string, Json> sorted;
+    for (Json& entry : value) sorted[entry["key"]] = std::move(entry["value"]);
+    value = sorted;
+  }
+  return object;
+}
+
+Json VerdictJson(const v1::Verdict& verdict) {
+  Json whole = ToJson(verdict);
+  Json result = {{"walks", verdict.walks()}, {"failures", whole["failures"]}};
+  result.update(whole["walk_test"]);
+  if (!verdict.trials().empty())
+    result.update({{"passes", verdict.passes()}, {"trials", whole["trials"]}});
+  return result;
+}
+
+}  // namespace stride

@@ -1,0 +1,23 @@
+// Results on standard output.
+#ifndef STRIDE_SERVICES_CLI_OUTPUT_H_
+#define STRIDE_SERVICES_CLI_OUTPUT_H_
+
+#include <nlohmann/json.hpp>
+
+#include "stride/v1/evaluation.pb.h"
+
+namespace stride {
+
+using Json = nlohmann::ordered_json;
+
+// As JSON, or as an indented "key: value" list with rounded numbers.
+void Print(const Json& result, bool as_json);
+
+// Every field by its name, set or not, with 64-bit integers as numbers.
+Json ToJson(const google::protobuf::Message& message);
+// With the walk test's measures at the top level.
+Json VerdictJson(const v1::Verdict& verdict);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_CLI_OUTPUT_H_

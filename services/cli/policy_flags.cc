@@ -1,0 +1,61 @@
+#include "services/cli/flags.h"
+#include "services/cli/policy_commands.h"
+
+namespace stride {
+
+namespace {
+
+// With the bounds that a task file has for the same key.
+void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
+  const auto add = [&](const std::string& name, const std::string& key, const std::string& help) {
+    const auto* field = v1::Conditions::descriptor()->FindFieldByName(key);
+    const auto set = [&conditions, field](double value) {
+      if (field->message_type() == nullptr)
+        return conditions.GetReflection()->SetDouble(&conditions, field, value);
+      conditions.mutable_vx_m_s()->set_min(value);
+      conditions.mutable_vx_m_s()->set_max(value);
+    };
+    app.add_option_function<double>(name, set, help)
+        ->check(Between(field->options().GetExtension(v1::min),
+                        field->options().GetExtension(v1::max)));
+  };
+  add("--push", "push_m_s", "Every 4 s, set the base's velocity to within this many m/s per axis");
+  add("--friction", "friction", "Of the ground; 0.6 by default");
+  add("--payload", "payload_kg", "Kilograms added to the trunk");
+  add("--delay-ms", "delay_ms", "From the policy to the motors");
+  add("--vx", "vx_m_s", "Forward command in m/s; by default spread over 0.1 to 0.5");
+  add("--vy", "vy_m_s", "Leftward command in m/s");
+  add("--yaw-rate", "yaw_rate_rad_s", "Turning command in rad/s");
+}
+
+struct ExportFlags {
+  std::string policy;
+  Path onnx;
+};
+
+}  // namespace
+
+void AddPolicyCommands(Commands* commands) {
+  {
+    auto [app, options] = commands->Add<EvalOptions>("eval", "Run the walk test",
+                                                     "runs/x2-walk --push 0.5 --json", EvalCommand);
+    app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+    AddConditionFlags(app, options.conditions);
+    app.add_option("--episodes", options.episodes, "Of 20 s each")
+        ->check(Between(1, 100000))
+        ->capture_default_str();
+    app.add_option("--seed", options.seed, "Of the starts and pushes")->check(Between(0, 1e15));
+    app.add_flag("--trials", options.trials,
+                 "Also run the further trials that the policy's task declares");
+    app.add_flag("--json", options.as_json, kJsonHelp);
+  }
+  {
+    auto [app, flags] = commands->Add<ExportFlags>(
+        "export", "Write a policy as ONNX", "runs/x2-walk --onnx policy.onnx",
+        [](const ExportFlags& given) { return ExportCommand(given.policy, given.onnx); });
+    app.add_option("POLICY", flags.policy, kPolicyHelp)->required();
+    app.add_option("--onnx", flags.onnx, "The file to write")->type_name("FILE")->required();
+  }
+}
+
+}  // namespace stride

@@ -1,0 +1,142 @@
+#include <cmath>
+
+#include "services/cli/bench_command.h"
+#include "services/cli/flags.h"
+#include "services/cli/training_commands.h"
+#include "services/machine.h"
+
+namespace stride {
+
+namespace {
+
+void AddTaskFlags(CLI::App& app, RunOptions& run) {
+  app.add_option("TASK", run.task, "A shipped task's name or a YAML file; x2-walk by default");
+  const auto add_setting = [&](const std::string& name, const std::string& prefix,
+                               const std::string& help) {
+    return app
+        .add_option_function<std::string>(
+            name,
+            [&run, prefix](const std::string& text) { run.settings.push_back(prefix + text); },
+            help)
+        ->trigger_on_parse();
+  };
+  add_setting("--set", "", "Change any key of the task; may be repeated")->type_name("KEY=VALUE");
+  add_setting("--seed", "seed=", "The same as --set seed=N")->type_name("N");
+  v1::Compute& compute = run.compute;
+  app.add_option_function<int>(
+         "--threads", [&](int count) { compute.set_threads(count); },
+         "The learner's threads; 1 by default. Changes the rounding, so the weights")
+      ->check(Between(1, 256));
+  app.add_option("--device", *compute.mutable_device(),
+                 "Where the learner computes; cpu by default")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_option("--precision", *compute.mutable_precision(),
+                 "Of the learner's matrix products; by default bfloat16 if the CPU has it")
+      ->check(CLI::IsMember({"float32", "bfloat16"}));
+}
+
+void AddActorCount(CLI::App& app, TrainOptions& options) {
+  app.add_option("--actors", options.actors, "Actor processes to start here; one a core by default")
+      ->check(Between(0, 1024));
+}
+
+void AddRunFlags(CLI::App& app, TrainOptions& options) {
+  AddTaskFlags(app, options.run);
+  app.add_option("--out", options.run.out, "The run's folder; runs/TASK by default")
+      ->type_name("DIR");
+  app.add_option_function<double>(
+         "--steps", [&](double steps) { options.steps = std::llround(steps); },
+         "Stop after this many steps. Schedules still follow the task's length")
+      ->check(Between(1, 1e15))
+      ->type_name("N");
+  app.add_option("--from", options.run.from, "Start from this policy's weights")
+      ->type_name("POLICY");
+  app.add_option("--listen", options.listen.address, "Where actors connect")->capture_default_str();
+  app.add_option("--certs", options.listen.certs,
+                 "DIR/server from `stride certs`; needed off loopback");
+}
+
+struct ActorFlags {
+  ActorOptions options;
+  pid_t parent = 0;
+};
+
+struct RunFlags {
+  Path run;
+  bool as_json = false;
+};
+
+struct BenchFlags {
+  TrainOptions options;
+  double seconds = 15;
+  bool as_json = false;
+};
+
+}  // namespace
+
+void AddTrainingCommands(Commands* commands) {
+  {
+    auto [app, options] = commands->Add<TrainOptions>(
+        "train", "Train a policy, with a learner and actors on this machine",
+        "x2-walk --seed 2 --set ppo.clip=0.1", TrainCommand);
+    AddRunFlags(app, options);
+    AddActorCount(app, options);
+    app.add_flag_callback(
+        "--resume", [&run = options.run] { run.resume = Resume::kAlways; },
+        "Go on with the run in --out, or the task's newest");
+  }
+  {
+    auto [app, options] = commands->Add<TrainOptions>(
+        "learner", "Train with actors that connect from elsewhere; resumes by itself",
+        "x2-walk --out runs/fleet", TrainCommand);
+    options.run.resume = Resume::kIfThere;
+    options.actors = 0;
+    options.listen.address = "127.0.0.1:7600";
+    AddRunFlags(app, options);
+  }
+  {
+    auto [app, flags] = commands->Add<ActorFlags>(
+        "actor", "Simulate robots for a learner",
+        "--learner 127.0.0.1:7600 --token runs/fleet/token",
+        [](const ActorFlags& given) { return ActorCommand(given.options, given.parent); });
+    ActorOptions& options = flags.options;
+    options.threads = UsableCores();
+    app.add_option("--learner", options.learner, "The learner's address")
+        ->type_name("HOST:PORT")
+        ->required();
+    app.add_option("--token", options.token, "The run's token file, on loopback");
+    app.add_option("--certs", options.certs, "DIR/actor from `stride certs`");
+    app.add_option("--threads", options.threads, "By default, the cores it may use")
+        ->check(Between(1, 1024));
+    app.add_flag("--stay", options.stay, "Wait for another run when this one is complete");
+    app.add_option("--parent", flags.parent)->group("");
+  }
+  {
+    auto [app, flags] = commands->Add<RunFlags>(
+        "inspect", "Show the state of a run", "runs/x2-walk --json",
+        [](const RunFlags& given) { return InspectCommand(given.run, given.as_json); });
+    app.add_option("RUN", flags.run, "A run folder")->required();
+    app.add_flag("--json", flags.as_json, kJsonHelp);
+  }
+  {
+    auto [app, run] = commands->Add<Path>("replay-item", "Do again the work item that ended a run",
+                                          "runs/x2-walk", ReplayItemCommand);
+    app.add_option("RUN", run, "A run folder")->required();
+  }
+  {
+    auto [app, flags] = commands->Add<BenchFlags>(
+        "bench", "Measure training speed, and where the time goes", "--json",
+        [](const BenchFlags& given) {
+          return BenchCommand(given.options, given.seconds, given.as_json);
+        });
+    AddTaskFlags(app, flags.options.run);
+    app.add_option("--actors", flags.options.actors, "Actor processes; one a core by default")
+        ->check(Between(1, 1024));
+    app.add_option("--seconds", flags.seconds, "How long to train")
+        ->check(Between(0.1, 3600))
+        ->capture_default_str();
+    app.add_flag("--json", flags.as_json, kJsonHelp);
+  }
+}
+
+}  // namespace stride

@@ -1,0 +1,77 @@
+#include "services/training/session.h"
+
+#include "common/clock.h"
+#include "common/task.h"
+#include "learner/result_check.h"
+#include "services/machine.h"
+#include "services/training/local_actors.h"
+#include "services/training/progress.h"
+#include "services/training/rollout_service.h"
+
+namespace stride {
+
+namespace {
+
+struct SignalWatcher final : TrainingObserver {
+  bool WantsToStop() const override { return StopRequested(); }
+};
+
+// The arguments by which an actor on this machine reaches the server.
+std::vector<std::string> ActorArguments(const TrainOptions& options, Address address,
+                                        const Path& run) {
+  if (address.host == "0.0.0.0" || address.host == "[::]") address.host = "127.0.0.1";
+  if (options.listen.certs.empty())
+    return {"--learner", address.ToString(), "--token", TokenPath(run)};
+  return {"--learner", address.ToString(), "--certs",
+          (options.listen.certs / "../actor").lexically_normal()};
+}
+
+}  // namespace
+
+absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
+                                   std::vector<TrainingObserver*> observers) {
+  const double start_s = SteadySeconds();
+  CatchStopSignals();
+  ABSL_RETURN_IF_ERROR(RpcServer::Check(options.listen));
+  ABSL_ASSIGN_OR_RETURN(OpenedRun run, OpenRun(options.run));
+  const Path& folder = run.folder.path();
+  const v1::Task& task = run.problem->bundle.task();
+  const v1::ProblemShape& shape = run.problem->shape;
+  const int64_t last_update = UpdatesFor(task, options.steps.value_or(task.steps()));
+
+  ABSL_ASSIGN_OR_RETURN(const std::string token, EnsureToken(TokenPath(folder)));
+  WorkExchange exchange(task, shape);
+  RolloutService rollouts(run.state, Access(token), &exchange, Say);
+  ABSL_ASSIGN_OR_RETURN(
+      auto server, RpcServer::Start(options.listen, {&rollouts}, MaxMessageBytes(task, shape)));
+
+  const int actor_count = options.actors.value_or(std::min(UsableCores(), ShardCount(task)));
+  const std::vector<std::string> arguments = ActorArguments(options, server->address(), folder);
+  LocalActors actors(actor_count, arguments);
+  observers.push_back(&actors);
+  Progress progress(last_update, exchange, actor_count > 0);
+  if (!options.quiet) {
+    observers.push_back(&progress);
+    Say(absl::StrCat("training ", run.state.bundle().name(), " in ", folder.string(), " with ",
+                     actor_count, " local actors, in ", run.state.compute().precision(),
+                     "; listening on ", server->address().ToString()));
+    if (actor_count == 0) {
+      Say(absl::StrCat("add actors with: ", CommandName(), " actor ",
+                       absl::StrJoin(arguments, " ", [](std::string* out, const std::string& word) {
+                         *out += ShellWord(word);
+                       })));
+    }
+  }
+
+  SignalWatcher signals;
+  observers.push_back(&signals);
+  const absl::Status trained = Trainer::Run(
+      {shape, *run.algorithm, exchange, run.folder, observers, start_s}, last_update, &run.state);
+  rollouts.Close(/*complete=*/trained.ok());
+  server.reset();
+  ABSL_RETURN_IF_ERROR(actors.status());
+  if (!trained.ok() && !absl::IsCancelled(trained)) return trained;
+  return TrainOutcome{folder, std::move(run.state), !trained.ok()};
+}
+
+}  // namespace stride
