@@ -29,3 +29,6 @@ add_subdirectory(common)
 add_subdirectory(actor)
 add_subdirectory(learner)
 add_subdirectory(services)
+
+enable_testing()
+add_subdirectory(tests)

@@ -86,6 +86,10 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
   }
   Owned<mjModel> model(mj_compile(spec.get(), nullptr));
   if (model == nullptr) return Invalid(absl::StripAsciiWhitespace(mjs_getError(spec.get())));
+  if (physics.collisions() == v1::COLLISIONS_SOLES) {
+    std::fill_n(model->body_contype, model->nbody, 0);
+    std::fill_n(model->body_conaffinity, model->nbody, 0);
+  }
   return model;
 }
 

@@ -1,0 +1,112 @@
+// The learner's plain arithmetic: advantages, schedules, curricula and the normaliser.
+#include "common/task.h"
+#include "learner/advantages.h"
+#include "learner/curriculum.h"
+#include "learner/metrics_log.h"
+#include "learner/normalizer.h"
+#include "learner/schedule.h"
+#include "tests/support.h"
+
+namespace stride {
+
+namespace {
+
+std::vector<float> Advantages(v1::Outcome middle) {
+  const std::vector<float> rewards{1, 2, 3}, values{10, 20, 30, 40}, final_values{100};
+  const std::vector<int> outcomes{v1::OUTCOME_RUNNING, middle, v1::OUTCOME_RUNNING};
+  std::span<const float> timeouts = final_values;
+  std::vector<float> advantages(3);
+  EstimateAdvantages({rewards, outcomes, values}, 0.5, 0.5, &timeouts, advantages);
+  EXPECT_EQ(timeouts.empty(), middle == v1::OUTCOME_TIMED_OUT);
+  return advantages;
+}
+
+TEST(AdvantagesTest, EachOutcomeEndsTheSumInItsOwnWay) {
+  EXPECT_THAT(Advantages(v1::OUTCOME_RUNNING), ElementsAre(-0.1875, -4.75, -7));
+  EXPECT_THAT(Advantages(v1::OUTCOME_FELL), ElementsAre(-3.5, -18, -7));
+  EXPECT_THAT(Advantages(v1::OUTCOME_TIMED_OUT), ElementsAre(9, 32, -7));
+  EXPECT_THAT(Advantages(v1::OUTCOME_DIVERGED), ElementsAre(1, 0, -7));
+}
+
+TEST(ScheduleTest, TheRateMovesOnlyOutsideTheBandAndWithinBounds) {
+  const v1::Adaptation config = Task("x2-published")->bundle.task().ppo().adaptation();
+  EXPECT_DOUBLE_EQ(AdaptRate(config, 3e-4, 0.0031, 1), 2e-4);
+  EXPECT_DOUBLE_EQ(AdaptRate(config, 3e-4, 0.002, 1), 3e-4);
+  EXPECT_DOUBLE_EQ(AdaptRate(config, 3e-4, 0.002, 0.5), 2e-4);
+  EXPECT_DOUBLE_EQ(AdaptRate(config, 2e-4, 0.001, 1), 3e-4);
+  EXPECT_DOUBLE_EQ(AdaptRate(config, 1e-5, 1, 1), 1e-5);
+}
+
+TEST(ScheduleTest, AnnealingFollowsTheTasksLength) {
+  const v1::Task task =
+      Task("x2-published", {"ppo.anneal={fraction: 0.4, final_factor: 0.2}"})->bundle.task();
+  EXPECT_DOUBLE_EQ(AnnealFactor(task, 3000), 1);
+  EXPECT_DOUBLE_EQ(AnnealFactor(task, 4000), 0.6);
+  EXPECT_DOUBLE_EQ(AnnealFactor(task, 9000), 0.2);
+}
+
+class CurriculumTest : public testing::Test {
+ protected:
+  // Returns the push level after these episodes, which start in batch `start`.
+  double Feed(int count, double tracking, double alive, int64_t start = 5,
+              int64_t next_planned = 0) {
+    std::vector<v1::Segment> segments(1);
+    for (int i = 0; i < count; ++i) {
+      v1::FinishedEpisode* episode = segments[0].add_episodes();
+      episode->set_start_batch(start);
+      episode->set_steps(static_cast<int>(1000 * alive));
+      episode->set_tracking_sum(1000 * tracking);
+    }
+    AdvanceCurricula(task_, segments, next_planned, &states_);
+    return TaskAt(task_, LevelsOf(states_)).randomization().push().speed_m_s();
+  }
+
+  v1::Task task_ = Task("x2-published", {"curricula.push.enabled=true"})->bundle.task();
+  CurriculumStates states_ = StartCurricula(task_);
+};
+
+TEST_F(CurriculumTest, ClimbsAndFallsByTenthsWithinItsBounds) {
+  EXPECT_DOUBLE_EQ(Feed(99, 0.9, 1), 0.2);
+  EXPECT_DOUBLE_EQ(Feed(1, 0.9, 1), 0.3);
+  EXPECT_DOUBLE_EQ(Feed(100, 0.65, 1), 0.3);
+  EXPECT_EQ(UnmetCondition(task_.curricula().at("push"), states_["push"]),
+            "tracking 0.65, needs 0.85");
+  EXPECT_DOUBLE_EQ(Feed(3000, 0.9, 1), 1.5);
+  EXPECT_DOUBLE_EQ(Feed(100, 0.45, 0.45), 1.4);
+  EXPECT_DOUBLE_EQ(Feed(3000, 0.3, 1), 0.2);
+  EXPECT_EQ(states_["push"].verdicts_size(), 5);
+}
+
+TEST_F(CurriculumTest, CountsOnlyEpisodesRunWhollyAtItsLevel) {
+  EXPECT_DOUBLE_EQ(Feed(500, 0.9, 1, /*start=*/5, /*next_planned=*/9), 0.3);
+  EXPECT_DOUBLE_EQ(Feed(500, 0.9, 1, 8, 20), 0.3);
+  EXPECT_DOUBLE_EQ(Feed(100, 0.9, 1, 9, 20), 0.4);
+}
+
+TEST(NormalizerTest, CentresScalesMirrorsAndRoundTrips) {
+  v1::RunningMoments moments;
+  Accumulate(std::vector<float>{10, 7}, &moments);
+  Accumulate(std::vector<float>{30, 7}, &moments);
+  const Normalizer plain = Normalizer::From(moments, 2, nullptr);
+  std::vector<float> out(2);
+  plain.Apply(std::vector<float>{40, 8}, out);
+  EXPECT_THAT(out, Pointwise(FloatNear(1e-3), {2.0, 20.0}));
+  EXPECT_THAT(Normalizer::From(plain.ToMoments(5), 2, nullptr).gain,
+              Pointwise(FloatNear(1e-5), plain.gain));
+  v1::MirrorMap swap;
+  for (const int source : {1, 0}) {
+    swap.add_sources(source);
+    swap.add_signs(-1);
+  }
+  EXPECT_THAT(Normalizer::From(moments, 2, &swap).mean, ElementsAre(6.5, -6.5));
+}
+
+TEST(CsvTest, TextStaysText) {
+  EXPECT_EQ(CsvText("plain"), "plain");
+  EXPECT_EQ(CsvText("a,\"b\""), "\"a,\"\"b\"\"\"");
+  EXPECT_EQ(CsvText("=1+1"), "\"'=1+1\"");
+}
+
+}  // namespace
+
+}  // namespace stride

@@ -1,0 +1,64 @@
+#ifndef STRIDE_TESTS_SUPPORT_H_
+#define STRIDE_TESTS_SUPPORT_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actor/problem.h"
+#include "common/policy.h"
+#include "gmock/gmock.h"
+
+namespace stride {
+
+using ::testing::AllOf;
+using ::testing::DoubleNear;
+using ::testing::ElementsAre;
+using ::testing::FloatNear;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::Pointwise;
+
+inline std::string ErrorOf(const absl::Status& status) { return std::string(status.message()); }
+template <typename T>
+std::string ErrorOf(const absl::StatusOr<T>& result) {
+  return ErrorOf(result.status());
+}
+
+// Both match a Status or a StatusOr.
+auto ErrorThat(const auto& matcher) {
+  return testing::ResultOf("error", [](const auto& result) { return ErrorOf(result); }, matcher);
+}
+inline auto IsOk() { return ErrorThat(IsEmpty()); }
+auto FailsWith(const auto&... parts) {
+  return ErrorThat(AllOf(Not(IsEmpty()), HasSubstr(parts)...));
+}
+
+inline Path Configs() { return Path(STRIDE_SOURCE_DIR) / "configs"; }
+
+absl::StatusOr<std::shared_ptr<const Problem>> TryTask(
+    const std::string& task, const std::vector<std::string>& settings = {});
+// Throws if the task is refused.
+std::shared_ptr<const Problem> Task(const std::string& task,
+                                    const std::vector<std::string>& settings = {});
+
+// One hidden layer of seeded weights, within ±size.
+v1::Network RandomWeights(const Problem& problem, double size, uint64_t seed = 1);
+std::shared_ptr<const Policy> RandomPolicy(const Problem& problem, uint64_t seed = 1);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder() { std::filesystem::remove_all(path_); }
+
+  const Path& path() const { return path_; }
+  Path Write(const std::string& name, std::string_view contents) const;
+
+ private:
+  Path path_;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_TESTS_SUPPORT_H_
