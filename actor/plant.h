@@ -42,6 +42,9 @@ class Plant {
   const Truth& truth() const { return truth_; }
   const SensorFrame& Sense();
 
+  double WeightN() const {
+    return -mj_getTotalmass(simulator_.model()) * simulator_.model()->opt.gravity[2];
+  }
   const RobotModel& robot() const { return simulator_.robot(); }
   const Simulator& simulator() const { return simulator_; }
 

@@ -18,7 +18,16 @@ void SetRange(v1::Range* range, double min, double max) {
   range->set_max(max);
 }
 
-Command CommandOf(const v1::TestSlice& slice, int index) {
+}  // namespace
+
+absl::Status CheckPayload(const RobotModel& robot, const v1::Conditions& conditions) {
+  const double trunk_kg = robot.nominal->body_mass[robot.base];
+  return conditions.payload_kg() > -trunk_kg
+             ? absl::OkStatus()
+             : Invalid("payload: the trunk weighs only ", trunk_kg, " kg");
+}
+
+Command TestCommand(const v1::TestSlice& slice, int index) {
   const v1::Conditions& conditions = slice.conditions();
   const double share = slice.episodes() > 1 ? index / (slice.episodes() - 1.0) : 0.5;
   return {conditions.has_vx_m_s()
@@ -26,8 +35,6 @@ Command CommandOf(const v1::TestSlice& slice, int index) {
               : std::lerp(0.1, 0.5, share),
           conditions.vy_m_s(), conditions.yaw_rate_rad_s()};
 }
-
-}  // namespace
 
 v1::Randomization TestRandomization(const v1::Conditions& conditions) {
   v1::Randomization ranges;
@@ -44,10 +51,7 @@ WalkTest::WalkTest(std::shared_ptr<const Problem> problem)
     : problem_(std::move(problem)), plant_(problem_->test_robot) {}
 
 absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const Network& network) {
-  const double trunk_kg = plant_.robot().nominal->body_mass[plant_.robot().base];
-  if (slice.conditions().payload_kg() <= -trunk_kg) {
-    return Invalid("payload: the trunk weighs only ", trunk_kg, " kg");
-  }
+  ABSL_RETURN_IF_ERROR(CheckPayload(plant_.robot(), slice.conditions()));
   v1::TestResult result;
   for (int i = 0; i < slice.count(); ++i) {
     *result.add_episodes() = RunEpisode(slice, slice.first() + i, network);
@@ -59,14 +63,12 @@ v1::EpisodeMeasures WalkTest::RunEpisode(const v1::TestSlice& slice, int index,
                                          const Network& network) {
   const v1::Task& task = problem_->bundle.task();
   const ControlPath& path = problem_->path;
-  const Command command = CommandOf(slice, index);
+  const Command command = TestCommand(slice, index);
   Random random(slice.seed(), Stream::kTest, index);
   plant_.Reset(TestRandomization(slice.conditions()), {}, random, &state_);
   v1::ControlMemory memory;
   path.Reset(&memory);
-  const mjModel* model = plant_.simulator().model();
-  GaitMeter meter(command, path.interface().control_dt_s(),
-                  -mj_getTotalmass(model) * model->opt.gravity[2]);
+  GaitMeter meter(command, path.interface().control_dt_s(), plant_.WeightN());
   const double push_m_s = slice.conditions().push_m_s();
   JointValues targets_rad{};
   for (int step = 0; step < ControlSteps(task, slice.length_s()); ++step) {

@@ -9,6 +9,11 @@
 
 namespace stride {
 
+absl::Status CheckPayload(const RobotModel& robot, const v1::Conditions& conditions);
+
+// The command of episode `index` of a test.
+Command TestCommand(const v1::TestSlice& slice, int index);
+
 // The robot and the start of a test episode: nominal but for the conditions and a little scatter.
 v1::Randomization TestRandomization(const v1::Conditions& conditions);
 

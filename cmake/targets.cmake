@@ -17,7 +17,7 @@ target_link_libraries(stride_headers PRIVATE protobuf::libprotobuf)
 target_precompile_headers(stride_headers PRIVATE ${STRIDE_COMMON_HEADERS})
 
 # Code that only joins the parts up is not worth the optimiser's time, and most of it needs gRPC.
-if(TARGET gRPC::grpc++)
+if(STRIDE_TRAINING)
   add_library(stride_glue_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cc)
   target_link_libraries(stride_glue_headers PRIVATE protobuf::libprotobuf)
   target_compile_options(stride_glue_headers PRIVATE -Og)

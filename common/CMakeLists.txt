@@ -5,9 +5,13 @@ stride_library(stride_policy
   LINKS stride_policy_proto absl::status_macros absl::statusor absl::strings OpenSSL::Crypto)
 stride_optimize(dense_layer.cc network.cc)
 
-stride_library(stride_common
-  SOURCES config/problems.cc config/schema.cc config/task_checks.cc config/task_loader.cc
-          config/yaml_reader.cc config/yaml_writer.cc task.cc walk_verdict.cc
-  LINKS stride_policy stride_training_proto utf8_range::utf8_validity yaml-cpp::yaml-cpp)
+if(STRIDE_ONLINE)
+  stride_library(stride_rpc SOURCES rpc/channel.cc LINKS stride_policy gRPC::grpc++)
+endif()
 
-stride_library(stride_rpc SOURCES rpc/channel.cc LINKS stride_policy gRPC::grpc++)
+if(STRIDE_TRAINING)
+  stride_library(stride_common
+    SOURCES config/problems.cc config/schema.cc config/task_checks.cc config/task_loader.cc
+            config/yaml_reader.cc config/yaml_writer.cc task.cc walk_verdict.cc
+    LINKS stride_policy stride_training_proto utf8_range::utf8_validity yaml-cpp::yaml-cpp)
+endif()

@@ -6,6 +6,7 @@
 #include "common/numbers.h"
 #include "common/random.h"
 #include "common/recorded_step.h"
+#include "common/trained_ranges.h"
 
 namespace stride {
 namespace {
@@ -13,20 +14,6 @@ namespace {
 constexpr int kSelfTestSteps = 8;
 // CPUs with and without fused multiply-add round differently.
 constexpr double kSelfTestToleranceRad = 1e-4;
-
-absl::Status CheckRanges(const v1::TrainedRanges& trained) {
-  const Command min = FromProto(trained.min_command()), max = FromProto(trained.max_command());
-  for (const auto& [low, high] :
-       {std::pair{min.vx_m_s, max.vx_m_s},
-        {min.vy_m_s, max.vy_m_s},
-        {min.yaw_rate_rad_s, max.yaw_rate_rad_s},
-        {0.0, trained.deadband_m_s()},
-        {trained.min_actuation_delay_ms(), trained.max_actuation_delay_ms()},
-        {trained.min_sensor_delay_ms(), trained.max_sensor_delay_ms()}}) {
-    if (!(-1e3 <= low && low <= high && high <= 1e3)) return Invalid("impossible trained ranges");
-  }
-  return absl::OkStatus();
-}
 
 // Every entry differs from every other, so that any mix-up changes the targets.
 SensorFrame MadeUpSensors(const v1::PolicyInterface& interface, Random& random) {
@@ -111,12 +98,6 @@ const JointValues& PolicyRunner::Step(const SensorFrame& sensors, const Command&
   policy_.path().Act(policy_.network().Run(View(memory_.history()), &scratch_), command, &memory_,
                      &targets_rad_);
   return targets_rad_;
-}
-
-void PolicyRunner::Follow(const SensorFrame& sensors, const Command& command,
-                          std::span<const float> action) {
-  policy_.path().Observe(sensors, command, {}, &memory_);
-  policy_.path().Act(action, command, &memory_, &targets_rad_);
 }
 
 }  // namespace stride

@@ -53,12 +53,6 @@ class PolicyRunner {
   // One control step. The targets are valid until the next.
   const JointValues& Step(const SensorFrame& sensors, const Command& command);
 
-  // A control step whose action was decided elsewhere: keeps history and clock true to it.
-  void Follow(const SensorFrame& sensors, const Command& command, std::span<const float> action);
-
-  const v1::ControlMemory& memory() const { return memory_; }
-  void set_memory(const v1::ControlMemory& memory) { memory_ = memory; }
-
  private:
   const Policy& policy_;
   v1::ControlMemory memory_;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "common/geometry.h"
+#include "common/numbers.h"
 
 namespace stride {
 
@@ -13,8 +14,24 @@ inline constexpr int kMaxJoints = 64;
 // A value for each joint, in the policy's order.
 using JointValues = std::array<double, kMaxJoints>;
 
+// No real angle, speed or spin is larger.
+inline constexpr float kLargestReading = 1000;
+
 // What a robot can measure. "Base" is the policy's `imu_link`.
 struct SensorFrame {
+  // The name of a part that no working sensor gives, looking at this many joints; or nothing.
+  std::string_view ImpossiblePart(size_t joints) const {
+    const auto possible = [](std::span<const double> values) {
+      return AllWithin(values, kLargestReading);
+    };
+    if (!(std::abs(world_from_base.Norm() - 1) < 0.1)) return "orientation";
+    if (!possible(angular_velocity_base_rad_s)) return "angular_velocity_rad_s";
+    if (!possible(linear_velocity_base_m_s.value_or(Vector3{}))) return "linear_velocity_m_s";
+    return possible({joint_positions_rad.data(), joints}) &&
+                   possible({joint_velocities_rad_s.data(), joints})
+               ? ""
+               : "joints";
+  }
   // Only its tilt matters. Need not have exactly unit length.
   Quaternion world_from_base;
   Vector3 angular_velocity_base_rad_s{};

@@ -25,7 +25,12 @@ function(stride_protos name)
   add_dependencies(stride_generated ${name}_generated)
 endfunction()
 
-stride_protos(stride_policy_proto FILES policy)
-stride_protos(stride_training_proto
-  FILES options config environment evaluation rollout checkpoint LINKS stride_policy_proto)
-stride_protos(stride_rollout_proto FILES rollout_service LINKS stride_training_proto gRPC::grpc++)
+stride_protos(stride_policy_proto FILES policy flight)
+if(STRIDE_ONLINE)
+  stride_protos(stride_serving_proto FILES policy_service LINKS stride_policy_proto gRPC::grpc++)
+endif()
+if(STRIDE_TRAINING)
+  stride_protos(stride_training_proto
+    FILES options config environment evaluation rollout checkpoint LINKS stride_policy_proto)
+  stride_protos(stride_rollout_proto FILES rollout_service LINKS stride_training_proto gRPC::grpc++)
+endif()

@@ -8,15 +8,19 @@ add_custom_command(OUTPUT build_id.cc
 
 stride_library(stride_services GLUE
   SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc lookup.cc machine.cc onnx_export.cc testing.cc
-          rpc/access.cc rpc/server.cc
+          monitoring/metrics.cc monitoring/metrics_server.cc
+          rehearsal/bad_network.cc rehearsal/rehearsal.cc rehearsal/simulated_robot.cc
+          rpc/access.cc rpc/certificates.cc rpc/server.cc
+          serving/control_session.cc serving/policy_service.cc serving/policy_store.cc serving/releases.cc
           training/actor_client.cc training/local_actors.cc training/progress.cc
           training/rollout_service.cc training/run_setup.cc training/session.cc
-  LINKS stride_actor stride_ppo stride_rollout_proto stride_rpc gRPC::grpc++_reflection
-        indicators::indicators ONNX::onnx_proto)
+  LINKS stride_actor stride_ppo stride_rollout_proto stride_robot_online gRPC::grpc++_reflection
+        indicators::indicators ONNX::onnx_proto prometheus-cpp::pull)
 
 stride_library(stride_cli GLUE
   SOURCES cli/bench_command.cc cli/cli11.cc cli/main.cc cli/output.cc cli/policy_commands.cc
-          cli/policy_flags.cc cli/training_commands.cc cli/training_flags.cc
+          cli/policy_flags.cc cli/robot_commands.cc cli/robot_flags.cc cli/training_commands.cc
+          cli/training_flags.cc
   LINKS stride_services CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals)
 target_compile_definitions(stride_cli PRIVATE CLI11_COMPILE)
 

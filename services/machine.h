@@ -22,6 +22,20 @@ std::string ShellWord(std::string_view text);
 // From now on SIGINT and SIGTERM only make StopRequested true. A second SIGINT ends the process.
 void CatchStopSignals();
 bool StopRequested();
+void WaitForStop();
+
+// A new private folder, removed with this object. Throws if it cannot be made.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
 
 // Writes a line to standard error. Thread-safe.
 void Say(const std::string& text);

@@ -16,6 +16,9 @@ inline constexpr std::string_view kServerName = "stride-server";
 // Both ends ping an idle connection this often, and drop it after as long again with no answer.
 inline constexpr int kKeepaliveMs = 10000;
 
+// Real back-off is the channel's; this only keeps a loop that reopens a stream from spinning.
+inline constexpr std::chrono::milliseconds kRetryPause{100};
+
 struct Address {
   // From "host:port".
   static absl::StatusOr<Address> Parse(std::string_view text);

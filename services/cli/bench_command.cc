@@ -1,8 +1,5 @@
 #include "services/cli/bench_command.h"
 
-#include <unistd.h>
-
-#include "absl/cleanup/cleanup.h"
 #include "actor/worker.h"
 #include "common/clock.h"
 #include "common/task.h"
@@ -91,10 +88,8 @@ absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
 }  // namespace
 
 absl::Status BenchCommand(TrainOptions options, double seconds, bool as_json) {
-  std::string folder = std::filesystem::temp_directory_path() / "stride-bench-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return FileError(folder);
-  const absl::Cleanup remove = [&] { std::filesystem::remove_all(folder); };
-  options.run.out = folder;
+  const ScratchFolder folder;
+  options.run.out = folder.path();
   options.run.settings.insert(options.run.settings.end(),
                               {"evaluation.every_steps=0", "evaluation.every_steps_once_passed=0"});
   options.steps = int64_t{1} << 50;

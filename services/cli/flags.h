@@ -52,6 +52,15 @@ inline CLI::Validator Between(double min, double max) {
 inline constexpr char kPolicyHelp[] = "A policy file, a run folder, or a shipped task's name";
 inline constexpr char kJsonHelp[] = "Print the result as JSON";
 
+namespace v1 {
+class Conditions;
+}
+struct ListenOptions;
+
+void AddConditionFlags(CLI::App& app, v1::Conditions& conditions);
+void AddListenFlags(CLI::App& app, ListenOptions& listen);
+
+void AddRobotCommands(Commands* commands);
 void AddTrainingCommands(Commands* commands);
 void AddPolicyCommands(Commands* commands);
 

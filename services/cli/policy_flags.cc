@@ -3,8 +3,6 @@
 
 namespace stride {
 
-namespace {
-
 // With the bounds that a task file has for the same key.
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
   const auto add = [&](const std::string& name, const std::string& key, const std::string& help) {
@@ -27,6 +25,8 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
   add("--vy", "vy_m_s", "Leftward command in m/s");
   add("--yaw-rate", "yaw_rate_rad_s", "Turning command in rad/s");
 }
+
+namespace {
 
 struct ExportFlags {
   std::string policy;

@@ -10,6 +10,8 @@
 #include "learner/run_state.h"
 #include "services/cli/output.h"
 #include "services/machine.h"
+#include "services/monitoring/metrics.h"
+#include "services/monitoring/metrics_server.h"
 #include "services/training/local_actors.h"
 
 namespace stride {
@@ -39,12 +41,18 @@ absl::Status TrainCommand(const TrainOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status ActorCommand(const ActorOptions& options, pid_t parent) {
+absl::Status ActorCommand(const ActorOptions& options, const std::string& metrics_address,
+                          pid_t parent) {
   if (parent != 0) BecomeLocalActor(parent);
   // An actor has nothing to save, but a container's first process ignores signals it does not
   // handle.
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { std::_Exit(0); });
-  return RunActor(options, {.notify = parent != 0 ? [](const std::string&) {} : Say});
+  if (parent != 0) return RunActor(options, {.notify = [](const std::string&) {}});
+  ABSL_ASSIGN_OR_RETURN(const auto metrics, MetricsServer::Start(metrics_address));
+  Say(absl::StrCat("an actor of ", options.threads, " threads, with metrics at ", metrics->url()));
+  ActorHooks hooks{.notify = Say};
+  AddActorMetrics(metrics->registry(), &hooks);
+  return RunActor(options, hooks);
 }
 
 absl::Status InspectCommand(const Path& run, bool as_json) {

@@ -10,7 +10,8 @@ namespace stride {
 
 absl::Status TrainCommand(const TrainOptions& options);
 // `parent` is the learner's process if it started this one, and otherwise zero.
-absl::Status ActorCommand(const ActorOptions& options, pid_t parent);
+absl::Status ActorCommand(const ActorOptions& options, const std::string& metrics_address,
+                          pid_t parent);
 absl::Status InspectCommand(const Path& run, bool as_json);
 // Does a run's failed work item again, here.
 absl::Status ReplayItemCommand(const Path& run);

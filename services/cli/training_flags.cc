@@ -9,6 +9,8 @@ namespace stride {
 
 namespace {
 
+constexpr char kMetricsHelp[] = "Where to serve /metrics and /healthz, in plain HTTP";
+
 void AddTaskFlags(CLI::App& app, RunOptions& run) {
   app.add_option("TASK", run.task, "A shipped task's name or a YAML file; x2-walk by default");
   const auto add_setting = [&](const std::string& name, const std::string& prefix,
@@ -51,13 +53,12 @@ void AddRunFlags(CLI::App& app, TrainOptions& options) {
       ->type_name("N");
   app.add_option("--from", options.run.from, "Start from this policy's weights")
       ->type_name("POLICY");
-  app.add_option("--listen", options.listen.address, "Where actors connect")->capture_default_str();
-  app.add_option("--certs", options.listen.certs,
-                 "DIR/server from `stride certs`; needed off loopback");
+  AddListenFlags(app, options.listen);
 }
 
 struct ActorFlags {
   ActorOptions options;
+  std::string metrics = "127.0.0.1:0";
   pid_t parent = 0;
 };
 
@@ -73,6 +74,13 @@ struct BenchFlags {
 };
 
 }  // namespace
+
+void AddListenFlags(CLI::App& app, ListenOptions& listen) {
+  app.add_option("--listen", listen.address, "Where actors and robots connect")
+      ->capture_default_str();
+  app.add_option("--certs", listen.certs, "DIR/server from `stride certs`; needed off loopback");
+  app.add_option("--metrics", listen.metrics, kMetricsHelp)->capture_default_str();
+}
 
 void AddTrainingCommands(Commands* commands) {
   {
@@ -93,12 +101,15 @@ void AddTrainingCommands(Commands* commands) {
     options.actors = 0;
     options.listen.address = "127.0.0.1:7600";
     AddRunFlags(app, options);
+    app.add_flag("--stay", options.stay,
+                 "When training is complete, go on serving policies and metrics");
   }
   {
     auto [app, flags] = commands->Add<ActorFlags>(
         "actor", "Simulate robots for a learner",
-        "--learner 127.0.0.1:7600 --token runs/fleet/token",
-        [](const ActorFlags& given) { return ActorCommand(given.options, given.parent); });
+        "--learner 127.0.0.1:7600 --token runs/fleet/token", [](const ActorFlags& given) {
+          return ActorCommand(given.options, given.metrics, given.parent);
+        });
     ActorOptions& options = flags.options;
     options.threads = UsableCores();
     app.add_option("--learner", options.learner, "The learner's address")
@@ -109,6 +120,7 @@ void AddTrainingCommands(Commands* commands) {
     app.add_option("--threads", options.threads, "By default, the cores it may use")
         ->check(Between(1, 1024));
     app.add_flag("--stay", options.stay, "Wait for another run when this one is complete");
+    app.add_option("--metrics", flags.metrics, kMetricsHelp)->capture_default_str();
     app.add_option("--parent", flags.parent)->group("");
   }
   {

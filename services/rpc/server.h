@@ -14,7 +14,9 @@ struct ListenOptions {
   // Port 0 takes a free one.
   std::string address = "127.0.0.1:0";
   // The server role's folder. Needed for any address but loopback.
-  Path certs;
+  Path certs{};
+  // For MetricsServer.
+  std::string metrics = "127.0.0.1:0";
 };
 
 // A gRPC server with health and reflection. The services must outlive it.

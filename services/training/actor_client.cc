@@ -16,7 +16,6 @@ namespace stride {
 namespace {
 
 constexpr size_t kMaxMessageBytes = 1 << 30;
-constexpr Seconds kRetryPause{0.1};
 
 using WorkStream = grpc::ClientReaderWriter<v1::WorkRequest, v1::WorkResponse>;
 
@@ -168,7 +167,7 @@ absl::Status RunActor(const ActorOptions& options, const ActorHooks& hooks) {
       hooks.notify(absl::StrCat("waiting for a learner at ", options.learner, ": ",
                                 status.ok() ? "its training is complete" : status.message()));
     }
-    // Real back-off is the channel's; this only keeps the loop from spinning.
+
     std::this_thread::sleep_for(kRetryPause);
   }
 }

@@ -1,9 +1,12 @@
 #include "services/training/session.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "common/clock.h"
 #include "common/task.h"
 #include "learner/result_check.h"
 #include "services/machine.h"
+#include "services/monitoring/metrics.h"
+#include "services/monitoring/metrics_server.h"
 #include "services/training/local_actors.h"
 #include "services/training/progress.h"
 #include "services/training/rollout_service.h"
@@ -33,6 +36,7 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   const double start_s = SteadySeconds();
   CatchStopSignals();
   ABSL_RETURN_IF_ERROR(RpcServer::Check(options.listen));
+  ABSL_ASSIGN_OR_RETURN(const auto metrics, MetricsServer::Start(options.listen.metrics));
   ABSL_ASSIGN_OR_RETURN(OpenedRun run, OpenRun(options.run));
   const Path& folder = run.folder.path();
   const v1::Task& task = run.problem->bundle.task();
@@ -42,8 +46,18 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   ABSL_ASSIGN_OR_RETURN(const std::string token, EnsureToken(TokenPath(folder)));
   WorkExchange exchange(task, shape);
   RolloutService rollouts(run.state, Access(token), &exchange, Say);
+  PolicyStore store(folder, Say);
+  const auto serving_metrics = ServingMetrics(metrics->registry());
+  PolicyService policies(&store, Access(token), serving_metrics.get());
   ABSL_ASSIGN_OR_RETURN(
-      auto server, RpcServer::Start(options.listen, {&rollouts}, MaxMessageBytes(task, shape)));
+      const auto server,
+      RpcServer::Start(options.listen, {&rollouts, &policies},
+                       std::max(MaxMessageBytes(task, shape), kPolicyFile.max_bytes + 1024)));
+  // Before the server stops, or it would wait for the actors' streams.
+  const absl::Cleanup close = [&] { exchange.Close(); };
+  const auto learner_metrics =
+      LearnerMetrics(metrics->registry(), run.state, last_update, exchange, rollouts);
+  observers.push_back(learner_metrics.get());
 
   const int actor_count = options.actors.value_or(std::min(UsableCores(), ShardCount(task)));
   const std::vector<std::string> arguments = ActorArguments(options, server->address(), folder);
@@ -54,7 +68,8 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
     observers.push_back(&progress);
     Say(absl::StrCat("training ", run.state.bundle().name(), " in ", folder.string(), " with ",
                      actor_count, " local actors, in ", run.state.compute().precision(),
-                     "; listening on ", server->address().ToString()));
+                     "\nlistening on ", server->address().ToString(), " with metrics at ",
+                     metrics->url()));
     if (actor_count == 0) {
       Say(absl::StrCat("add actors with: ", CommandName(), " actor ",
                        absl::StrJoin(arguments, " ", [](std::string* out, const std::string& word) {
@@ -68,7 +83,10 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   const absl::Status trained = Trainer::Run(
       {shape, *run.algorithm, exchange, run.folder, observers, start_s}, last_update, &run.state);
   rollouts.Close(/*complete=*/trained.ok());
-  server.reset();
+  if (trained.ok() && options.stay) {
+    Say("training is complete; serving until stopped");
+    WaitForStop();
+  }
   ABSL_RETURN_IF_ERROR(actors.status());
   if (!trained.ok() && !absl::IsCancelled(trained)) return trained;
   return TrainOutcome{folder, std::move(run.state), !trained.ok()};

@@ -17,6 +17,8 @@ struct TrainOptions {
   // Local actor processes. Without it, one for each core or shard.
   std::optional<int> actors;
   ListenOptions listen;
+  // Once training is complete, serves until signalled.
+  bool stay = false;
   bool quiet = false;
 };
 

@@ -1,0 +1,30 @@
+stride_library(stride_robot
+  SOURCES controller.cc flight_recorder.cc program.cc safety.cc
+  LINKS stride_policy absl::str_format Threads::Threads)
+set(installed stride_policy_proto stride_policy stride_robot)
+
+
+if(STRIDE_ONLINE)
+  stride_library(stride_robot_online
+    SOURCES online/policy_client.cc online/query_session.cc
+    LINKS stride_robot stride_rpc stride_serving_proto)
+  list(APPEND installed stride_serving_proto stride_rpc stride_robot_online)
+endif()
+
+# Only so that the example is compiled and linted with the rest.
+add_executable(my_robot examples/my_robot.cc)
+target_link_libraries(my_robot PRIVATE stride_robot)
+
+# The CMake package: stride::robot, and stride::robot_online if it was built.
+foreach(target IN LISTS installed)
+  string(REPLACE "stride_" "" name ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(${target} INTERFACE cxx_std_20)
+endforeach()
+install(TARGETS ${installed} EXPORT stride COMPONENT robot INCLUDES DESTINATION include/stride)
+install(EXPORT stride NAMESPACE stride:: FILE strideTargets.cmake DESTINATION lib/cmake/stride COMPONENT robot)
+configure_file(strideConfig.cmake.in strideConfig.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/strideConfig.cmake DESTINATION lib/cmake/stride COMPONENT robot)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/deploy DESTINATION include/stride
+  COMPONENT robot FILES_MATCHING PATTERN "*.h" PATTERN config EXCLUDE PATTERN examples EXCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/generated/stride/v1/policy.pb.h DESTINATION include/stride/stride/v1 COMPONENT robot)

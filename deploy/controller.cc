@@ -1,0 +1,198 @@
+#include "deploy/controller.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/numbers.h"
+#include "common/trained_ranges.h"
+
+namespace stride {
+
+namespace {
+
+// Keeps rounding in the caller's clock from putting a policy step off by a whole call.
+constexpr double kSlackS = 1e-6;
+
+}  // namespace
+
+Controller::Controller(Hardware* hardware, ControllerOptions options, FlightRecorder* recorder)
+    : hardware_(hardware),
+      options_(std::move(options)),
+      recorder_(recorder),
+      joint_names_(hardware->JointNames()) {}
+
+absl::Status Controller::SetPolicy(PolicySource source) {
+  ABSL_ASSIGN_OR_RETURN(auto program,
+                        Program::Create(std::move(source), joint_names_, options_.absent_joints));
+  const std::scoped_lock lock(callers_);
+  armable_ = CheckStands(program->trained());
+  programs_.draft() = std::move(program);
+  programs_.Publish();
+  return absl::OkStatus();
+}
+
+absl::Status Controller::Arm() {
+  const std::scoped_lock lock(callers_);
+  if (armable_.ok()) requests_ |= kArm;
+  return armable_;
+}
+
+void Controller::SetVelocity(const Command& command) {
+  if (!AllSane(std::array{command.vx_m_s, command.vy_m_s, command.yaw_rate_rad_s})) return;
+  const std::scoped_lock lock(callers_);
+  velocities_.draft() = command;
+  velocities_.Publish();
+}
+
+std::string_view Controller::policy_sha256() const {
+  return program_ == nullptr
+             ? ""
+             : std::string_view(program_->sha256().data(), program_->sha256().size());
+}
+
+void Controller::Step(double now_s) {
+  // Read before the policy is fetched, so that an Arm finds the policy that was set before it.
+  const int requests = requests_.exchange(0);
+  if (state_ == State::kPassive && programs_.Fetch()) program_ = programs_.latest().get();
+  if (velocities_.Fetch()) velocity_received_s_ = now_s;
+  const State before = state_;
+  const Fault found = Sense(now_s);
+  Transition(requests, found, now_s);
+  if (state_ == State::kRunning) RunPolicy(now_s);
+  Drive(now_s, found != Fault::kBadSensors && found != Fault::kStaleSensors);
+  last_step_s_ = now_s;
+
+  if (program_ == nullptr || state_ == State::kRunning ||
+      (state_ == before && now_s < next_period_s_))
+    return;
+  next_period_s_ = now_s + program_->path().interface().control_dt_s() - kSlackS;
+  program_->KeepWarm();
+  SensorFrame sent;
+  for (size_t h = 0; h < joint_names_.size(); ++h)
+    sent.joint_positions_rad[h] = commands_.joints[h].target_rad;
+  Record(now_s, -1, program_->InPolicyOrder(readings_.sensors),
+         program_->InPolicyOrder(sent).joint_positions_rad);
+}
+
+Fault Controller::Sense(double now_s) {
+  if (!hardware_->Read(&readings_)) return Fault::kStaleSensors;
+  if (program_ == nullptr) return Fault::kNone;
+  const Fault fault =
+      CheckReadings(readings_, static_cast<int>(joint_names_.size()), now_s, options_);
+  if (fault != Fault::kNone) return fault;
+  if (program_->path().needs_velocity_estimate() && !readings_.sensors.linear_velocity_base_m_s) {
+    return Fault::kNoVelocityEstimate;
+  }
+  const bool active = state_ == State::kRamping || state_ == State::kRunning;
+  const bool on_time = now_s >= last_step_s_ && now_s - last_step_s_ <= options_.max_step_gap_s;
+  return active && !on_time ? Fault::kMissedDeadline : Fault::kNone;
+}
+
+void Controller::Transition(int requests, Fault found, double now_s) {
+  if (program_ == nullptr) return;
+  if ((requests & kStop) != 0) return Damp(Fault::kOperatorStop);
+  if (state_ == State::kRamping || state_ == State::kRunning) {
+    if (found != Fault::kNone) return Damp(found);
+    if (state_ == State::kRamping && now_s - ramp_start_s_ >= options_.ramp_s) {
+      state_ = State::kRunning;
+      next_period_s_ = now_s;
+      policy_step_ = 0;
+      waiting_ = false;
+    }
+  } else if ((requests & kArm) != 0) {
+    fault_ = program_->trained().stands() ? found : Fault::kPolicyCannotStand;
+    if (fault_ != Fault::kNone) return;
+    state_ = State::kRamping;
+    ramp_start_s_ = now_s;
+    ramp_from_rad_ = readings_.sensors.joint_positions_rad;
+    for (int h = 0; const Program::Joint& joint : program_->joints())
+      targets_rad_[h++] = joint.spec->rest_rad();
+  } else if ((requests & kRelax) != 0) {
+    state_ = State::kPassive;
+  }
+}
+
+void Controller::Damp(Fault fault) {
+  fault_ = fault;
+  state_ = State::kDamping;
+}
+
+void Controller::RunPolicy(double now_s) {
+  const double period_s = program_->path().interface().control_dt_s();
+  const bool due = now_s + kSlackS >= next_period_s_;
+  if (waiting_) {
+    TakeAnswer(due ||
+               now_s + kSlackS - asked_s_ >= std::min(options_.reply_deadline_s, period_s / 2));
+  }
+  if (!due || state_ != State::kRunning) return;
+  // A whole period behind, history and clock would no longer mean what they did in training.
+  if (now_s - next_period_s_ > period_s) return Damp(Fault::kMissedDeadline);
+  next_period_s_ += period_s;
+  asked_s_ = now_s;
+  asked_with_ = program_->InPolicyOrder(readings_.sensors);
+  velocity_ = HeldVelocity(now_s);
+  program_->Ask(asked_with_, velocity_, ++sequence_, policy_step_ == 0);
+  TakeAnswer(false);
+}
+
+void Controller::TakeAnswer(bool out_of_time) {
+  using Answer = Program::Answer;
+  const Answer answer = program_->Poll(out_of_time);
+  waiting_ = answer == Answer::kWaiting;
+  if (waiting_) return;
+  if (answer == Answer::kNone) return Damp(Fault::kNoAction);
+  ++(answer == Answer::kLocal    ? local_steps_
+     : answer == Answer::kServer ? server_steps_
+                                 : covered_steps_);
+  for (int h = 0; const Program::Joint& joint : program_->joints()) {
+    targets_rad_[h++] =
+        joint.index < 0 ? joint.spec->rest_rad() : program_->targets_rad()[joint.index];
+  }
+  Record(asked_s_, policy_step_++, asked_with_, program_->targets_rad());
+}
+
+Command Controller::HeldVelocity(double now_s) const {
+  const double overdue_s = now_s - velocity_received_s_ - options_.velocity_timeout_s;
+  const double share = overdue_s <= 0                ? 1
+                       : overdue_s < options_.fade_s ? 1 - overdue_s / options_.fade_s
+                                                     : 0;
+  const Command held = HoldToTrained(velocities_.latest(), program_->trained());
+  return HoldToTrained({share * held.vx_m_s, share * held.vy_m_s, share * held.yaw_rate_rad_s},
+                       program_->trained());
+}
+
+void Controller::Drive(double now_s, bool sensors_usable) {
+  commands_.expires_s = now_s + options_.command_lifetime_s;
+  const State state = state_;
+  for (size_t h = 0; program_ != nullptr && h < joint_names_.size(); ++h) {
+    const v1::PolicyJoint& spec = *program_->joints()[h].spec;
+    MotorCommand& command = commands_.joints[h];
+    command = {spec.rest_rad(), 0, state == State::kPassive ? 0 : spec.kd(),
+               spec.torque_limit_nm()};
+    if (state == State::kRunning) {
+      command.kp = spec.kp();
+      command.target_rad = std::clamp(targets_rad_[h], spec.min_rad(), spec.max_rad());
+    } else if (state == State::kRamping) {
+      // From where the joint is, even if that is past a limit: clamping it would be a jump.
+      const double time = (now_s - ramp_start_s_) / std::max(options_.ramp_s, kSlackS);
+      command.kp = spec.kp();
+      command.target_rad =
+          std::lerp(ramp_from_rad_[h], spec.rest_rad(), time * time * (3 - 2 * time));
+    }
+    if (sensors_usable) {
+      HoldTorque(readings_.sensors.joint_positions_rad[h],
+                 readings_.sensors.joint_velocities_rad_s[h], &command);
+    }
+  }
+  if (!options_.dry_run) hardware_->Write(commands_);
+}
+
+void Controller::Record(double now_s, int64_t policy_step, const SensorFrame& sensors,
+                        const JointValues& targets_rad) {
+  if (recorder_ == nullptr) return;
+  recorder_->Add({now_s, policy_step < 0 ? state() : State::kRunning, fault_, program_->sha256(),
+                  policy_step, program_->path().joints(), sensors,
+                  policy_step < 0 ? Command() : velocity_, targets_rad});
+}
+
+}  // namespace stride

@@ -1,0 +1,147 @@
+#include "services/cli/robot_commands.h"
+
+#include <iostream>
+
+#include "common/trained_ranges.h"
+#include "common/walk_verdict.h"
+#include "services/cli/output.h"
+#include "services/lookup.h"
+#include "services/machine.h"
+#include "services/monitoring/metrics.h"
+#include "services/monitoring/metrics_server.h"
+#include "services/rpc/certificates.h"
+#include "services/serving/releases.h"
+
+namespace stride {
+
+namespace {
+
+absl::StatusOr<std::string> ReleaseThroughServer(const ReleaseOptions& options,
+                                                 const Policy* policy) {
+  ABSL_ASSIGN_OR_RETURN(const auto channel, OpenChannel(options.server, options.certs, 1 << 20));
+  grpc::ClientContext context;
+  ABSL_RETURN_IF_ERROR(AttachToken(options.token, &context));
+  v1::ReleaseRequest request;
+  if (policy != nullptr) request.set_file(policy->bytes());
+  request.set_force(options.force);
+  request.set_rollback(options.rollback);
+  v1::ReleaseResponse response;
+  ABSL_RETURN_IF_ERROR(At(options.server, FromGrpc(v1::PolicyService::NewStub(channel)->Release(
+                                              &context, request, &response))));
+  return response.sha256();
+}
+
+Json PercentilesUs(std::vector<double> times_s) {
+  if (times_s.empty()) return nullptr;
+  std::ranges::sort(times_s);
+  const auto at = [&](double share) {
+    return 1e6 * times_s[static_cast<size_t>(share * (times_s.size() - 1))];
+  };
+  return {{"p50", at(0.5)}, {"p90", at(0.9)}, {"p99", at(0.99)}, {"max", at(1)}};
+}
+
+}  // namespace
+
+absl::Status ServeCommand(const ServeOptions& options) {
+  CatchStopSignals();
+  std::optional<PolicyStore> store;
+  std::string token;
+  if (options.wait || std::filesystem::is_directory(options.source)) {
+    if (!options.wait && CheckpointsIn(options.source).empty())
+      return LoadRun(options.source, Say).status();
+    store.emplace(options.source, Say);
+    // With certificates the token is not used, and the folder may be read-only.
+    if (options.listen.certs.empty() && !options.wait) {
+      ABSL_ASSIGN_OR_RETURN(token, EnsureToken(TokenPath(options.source)));
+    }
+  } else {
+    ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.source));
+    store.emplace(policy);
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto metrics, MetricsServer::Start(options.listen.metrics));
+  const auto observer = ServingMetrics(metrics->registry());
+  PolicyService service(&*store, Access(token), observer.get());
+  ABSL_ASSIGN_OR_RETURN(const auto server,
+                        RpcServer::Start(options.listen, {&service}, kPolicyFile.max_bytes + 1024));
+  const auto released = store->Get({});
+  Say(released.ok() ? "serving policy " + (*released)->sha256()
+                    : std::string(released.status().message()));
+  Say(absl::StrCat("listening on ", server->address().ToString(), " with metrics at ",
+                   metrics->url()));
+  WaitForStop();
+  return absl::OkStatus();
+}
+
+absl::Status ReleaseCommand(const ReleaseOptions& options) {
+  if (options.run.empty() == options.server.empty())
+    return Invalid("give either a RUN or --server");
+  if (options.list) {
+    ABSL_ASSIGN_OR_RETURN(const auto history, ReleaseHistory(options.run));
+    for (const std::string& sha256 : history) std::cout << sha256 << "\n";
+    return absl::OkStatus();
+  }
+  std::shared_ptr<const Policy> policy;
+  if (!options.policy.empty()) {
+    ABSL_ASSIGN_OR_RETURN(policy, FindPolicy(options.policy));
+  }
+  if (!options.force && !options.rollback) Say("testing the policy");
+  ABSL_ASSIGN_OR_RETURN(const std::string sha256,
+                        !options.server.empty() ? ReleaseThroughServer(options, policy.get())
+                        : options.rollback      ? RollBack(options.run)
+                                                : Release(options.run, policy, options.force));
+  std::cout << "Robots now get policy " << sha256 << "\n";
+  return absl::OkStatus();
+}
+
+absl::Status RehearseCommand(const RehearseOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
+  RehearsalOptions rehearsal = options.rehearsal;
+  ABSL_RETURN_IF_ERROR(rehearsal.server.empty() ? CheckStands(policy->description().trained())
+                                                : absl::OkStatus());
+  PolicyStore store(policy);
+  ServingObserver nobody;
+  PolicyService service(&store, Access(""), &nobody);
+  std::unique_ptr<RpcServer> own_server;
+  if (rehearsal.server.empty() &&
+      (options.query || rehearsal.loss > 0 || rehearsal.network_delay_ms > 0 || !rehearsal.cache)) {
+    ABSL_ASSIGN_OR_RETURN(own_server, RpcServer::Start({}, {&service}, 1 << 20));
+    rehearsal.server = own_server->address().ToString();
+  }
+  rehearsal.episodes = options.episodes.value_or(rehearsal.server.empty() ? 10 : 1);
+  ABSL_ASSIGN_OR_RETURN(const RehearsalResult result, Rehearse(policy, rehearsal));
+  Json json = VerdictJson(Judge({}, std::vector{Summarize(result.episodes)}));
+  if (rehearsal.stop_commands_at_s) json["stands"] = result.stands;
+  json.update({{"fault", NameOf(result.fault)},
+               {"policy_sha256", result.policy_sha256},
+               {"local_steps", result.counts.local_steps},
+               {"server_steps", result.counts.server_steps},
+               {"covered_steps", result.counts.covered_steps},
+               {"step_latency_us", PercentilesUs(result.steps_s)},
+               {"query_latency_us", PercentilesUs(result.round_trips_s)}});
+  Print(json, options.as_json);
+  return absl::OkStatus();
+}
+
+absl::Status ReplayCommand(const ReplayOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
+  ABSL_ASSIGN_OR_RETURN(const ReplayResult result, ReplayFlight(options.log, *policy));
+  Print({{"steps", result.steps},
+         {"skipped_steps", result.skipped_steps},
+         {"largest_difference_rad", result.largest_difference_rad},
+         {"same_policy", result.same_policy},
+         {"cut_short", result.cut_short},
+         {"events", result.events}},
+        options.as_json);
+  return absl::OkStatus();
+}
+
+absl::Status CertsCommand(const Path& folder, int days) {
+  ABSL_ASSIGN_OR_RETURN(const auto made, MakeCertificates(folder, days));
+  std::cout << (made.empty() ? "Every role has its certificate already"
+                             : "Made " + absl::StrJoin(made, ", "))
+            << ". Give each machine only its role's folder, and keep "
+            << (folder / "authority").string() << " off all of them.\n";
+  return absl::OkStatus();
+}
+
+}  // namespace stride

@@ -1,0 +1,44 @@
+#ifndef STRIDE_SERVICES_CLI_ROBOT_COMMANDS_H_
+#define STRIDE_SERVICES_CLI_ROBOT_COMMANDS_H_
+
+#include "services/rehearsal/rehearsal.h"
+#include "services/rpc/server.h"
+
+namespace stride {
+
+struct ServeOptions {
+  std::string source;
+  ListenOptions listen{.address = "127.0.0.1:7601"};
+  // Serves a folder that has no run in it yet.
+  bool wait = false;
+};
+
+struct ReleaseOptions {
+  Path run;
+  std::string policy, server;
+  Path token, certs;
+  bool force = false, rollback = false, list = false;
+};
+
+struct RehearseOptions {
+  std::string policy;
+  RehearsalOptions rehearsal;
+  std::optional<int> episodes;
+  bool query = false, as_json = false;
+};
+
+struct ReplayOptions {
+  Path log;
+  std::string policy;
+  bool as_json = false;
+};
+
+absl::Status ServeCommand(const ServeOptions& options);
+absl::Status ReleaseCommand(const ReleaseOptions& options);
+absl::Status RehearseCommand(const RehearseOptions& options);
+absl::Status ReplayCommand(const ReplayOptions& options);
+absl::Status CertsCommand(const Path& folder, int days);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_CLI_ROBOT_COMMANDS_H_

@@ -1,0 +1,99 @@
+#include "services/cli/flags.h"
+#include "services/cli/robot_commands.h"
+
+namespace stride {
+
+namespace {
+
+struct CertsFlags {
+  Path folder;
+  int days = 730;
+};
+
+void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
+  RehearsalOptions& rehearsal = options.rehearsal;
+  app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+  app.add_option("--server", rehearsal.server, "Query this server for every action, in real time")
+      ->type_name("HOST:PORT");
+  app.add_option("--certs", rehearsal.certs, "DIR/robot from `stride certs`");
+  app.add_flag("--query", options.query,
+               "Query a server started for the purpose; the next three imply it");
+  app.add_option("--loss", rehearsal.loss, "The chance of losing each request, and each reply")
+      ->check(Between(0, 1));
+  app.add_option("--network-delay-ms", rehearsal.network_delay_ms, "Added to each reply")
+      ->check(Between(0, 1000));
+  app.add_flag("!--no-cache", rehearsal.cache, "Have no local policy to cover for the server");
+  AddConditionFlags(app, rehearsal.conditions);
+  app.remove_option(app.get_option("--push"));
+  app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
+               "Have the driver list its joints in a random order");
+  app.add_option("--episodes", options.episodes, "10 locally and 1 with a server")
+      ->check(Between(1, 10000));
+  app.add_option("--seconds", rehearsal.length_s, "Of each episode")
+      ->check(Between(3, 3600))
+      ->capture_default_str();
+  app.add_option("--stop-commands-at", rehearsal.stop_commands_at_s,
+                 "Stop sending velocity commands after this many seconds")
+      ->check(Between(0, 3600));
+  app.add_option("--seed", rehearsal.seed, "Of the starts, the order and the losses")
+      ->check(Between(0, 1e15));
+  app.add_option("--record", rehearsal.record, "Write a flight log")->type_name("FILE");
+  app.add_flag("--json", options.as_json, kJsonHelp);
+}
+
+}  // namespace
+
+void AddRobotCommands(Commands* commands) {
+  {
+    auto [app, options] = commands->Add<ServeOptions>("serve", "Serve policies to robots",
+                                                      "runs/x2-robust", ServeCommand);
+    app.add_option("RUN", options.source,
+                   "A run folder, for its released policy; or a policy file or shipped name")
+        ->required();
+    AddListenFlags(app, options.listen);
+    app.add_flag("--wait", options.wait, "RUN is a folder that a learner may not have made yet");
+  }
+  {
+    auto [app, options] = commands->Add<ReleaseOptions>(
+        "release", "Choose the policy that robots get", "runs/x2-robust", ReleaseCommand);
+    app.add_option("RUN", options.run, "A run folder");
+    auto* policy = app.add_option("--policy", options.policy,
+                                  "The policy to release; the run's final one by default");
+    auto* force = app.add_flag("--force", options.force, "Release it untested");
+    auto* back = app.add_flag("--rollback", options.rollback, "Go back to the release before")
+                     ->excludes(policy, force);
+    auto* server =
+        app.add_option("--server", options.server, "Release through this server, with no RUN")
+            ->type_name("HOST:PORT");
+    app.add_flag("--list", options.list, "Show the releases, the present one last")
+        ->excludes(policy, force, back, server);
+    app.add_option("--token", options.token, "The run's token file, on loopback");
+    app.add_option("--certs", options.certs, "DIR/operator from `stride certs`");
+  }
+  {
+    auto [app, options] = commands->Add<RehearseOptions>(
+        "rehearse", "Drive a simulated robot through the robot library",
+        "x2-robust --shuffle-joints --delay-ms 10 --json", RehearseCommand);
+    AddRehearseFlags(app, options);
+  }
+  {
+    auto [app, options] = commands->Add<ReplayOptions>(
+        "replay", "Run a policy on a robot's flight log", "flight.log x2-robust", ReplayCommand);
+    app.add_option("LOG", options.log, "A flight log")->required();
+    app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+    app.add_flag("--json", options.as_json, kJsonHelp);
+  }
+  {
+    auto [app, flags] = commands->Add<CertsFlags>(
+        "certs", "Make a fleet's authority and certificates", "certs",
+        [](const CertsFlags& given) { return CertsCommand(given.folder, given.days); });
+    app.add_option("DIR", flags.folder,
+                   "To renew a role, delete its folder in DIR and run this again")
+        ->required();
+    app.add_option("--days", flags.days, "How long the roles' certificates last")
+        ->check(Between(1, 3650))
+        ->capture_default_str();
+  }
+}
+
+}  // namespace stride

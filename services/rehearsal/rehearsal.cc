@@ -1,0 +1,135 @@
+#include "services/rehearsal/rehearsal.h"
+
+#include <thread>
+
+#include "actor/gait_meter.h"
+#include "actor/walk_test.h"
+#include "common/clock.h"
+#include "common/walk_verdict.h"
+#include "deploy/online/policy_client.h"
+#include "services/lookup.h"
+#include "services/machine.h"
+#include "services/rehearsal/bad_network.h"
+#include "services/rehearsal/simulated_robot.h"
+
+namespace stride {
+
+namespace {
+
+constexpr double kConnectS = 5, kRampS = 0.2;
+// Standing is being this slow, on both feet, for the last second.
+constexpr double kStandingS = 1, kStandingMPerS = 0.05;
+
+class Episode {
+ public:
+  Episode(const Problem& problem, const RehearsalOptions& options, int index,
+          FlightRecorder* recorder, RehearsalResult* result)
+      : options_(options),
+        result_(*result),
+        command_(TestCommand(WholeTest(options.conditions, options.seed, options.episodes), index)),
+        robot_(problem, options.conditions, options.shuffle_joints,
+               Random(options.seed, Stream::kTest, index)),
+        controller_(&robot_, {.ramp_s = kRampS}, recorder),
+        network_(options.loss, options.network_delay_ms / 1000,
+                 Random(options.seed, Stream::kShuffle, index)) {}
+
+  absl::Status Boot(const std::shared_ptr<const Policy>& policy, const Path& cache) {
+    if (options_.server.empty()) return controller_.SetPolicy(policy);
+    ABSL_ASSIGN_OR_RETURN(client_, PolicyClient::Start({.server = options_.server,
+                                                        .certs = options_.certs,
+                                                        .cache = cache,
+                                                        .query = true,
+                                                        .log = Say},
+                                                       &controller_, network_.links()));
+    while (!(client_->up_to_date() && client_->in_session()) && robot_.now_s() < kConnectS) Tick();
+    if (client_->in_session()) return absl::OkStatus();
+    return absl::UnavailableError(options_.server +
+                                  " gave no session with a policy that can be armed");
+  }
+
+  absl::Status Walk() {
+    ABSL_RETURN_IF_ERROR(controller_.Arm());
+    do {
+      controller_.SetVelocity(command_);
+      Tick();
+    } while (controller_.state() == State::kRamping);
+    if (client_ != nullptr) Say("walking");
+    const double start_s = robot_.now_s();
+    const Truth& truth = robot_.plant().truth();
+    GaitMeter meter(command_, robot_.tick_s(), robot_.plant().WeightN());
+    bool upright = true;
+    for (double time_s = 0; upright && time_s < options_.length_s;
+         time_s = robot_.now_s() - start_s) {
+      const bool commanded = time_s < options_.stop_commands_at_s.value_or(INFINITY);
+      if (commanded) controller_.SetVelocity(command_);
+      upright = Tick() && controller_.state() == State::kRunning &&
+                !HasFallen(truth, robot_.plant().robot().rest_height_m);
+      if (commanded && time_s >= kUnscoredS) meter.Add(truth);
+      if (time_s > options_.length_s - kStandingS) {
+        result_.stands &= PlanarNorm(truth.velocity_yaw_m_s) < kStandingMPerS &&
+                          std::max(truth.feet[0].clearance_m, truth.feet[1].clearance_m) < kLiftedM;
+      }
+    }
+    result_.stands &= upright;
+    result_.episodes.push_back(meter.Finish(upright));
+    if (controller_.fault() != Fault::kNone) result_.fault = controller_.fault();
+    result_.policy_sha256 = controller_.policy_sha256();
+    const Controller::Counts counts = controller_.counts();
+    result_.counts.local_steps += counts.local_steps;
+    result_.counts.server_steps += counts.server_steps;
+    result_.counts.covered_steps += counts.covered_steps;
+    std::ranges::copy(network_.round_trips_s(), std::back_inserter(result_.round_trips_s));
+    return absl::OkStatus();
+  }
+
+ private:
+  bool Tick() {
+    const uint64_t asked = controller_.periods();
+    network_.Pump(robot_.now_s());
+    const double start_s = SteadySeconds();
+    controller_.Step(robot_.now_s());
+    if (controller_.periods() != asked) result_.steps_s.push_back(SteadySeconds() - start_s);
+    network_.Pump(robot_.now_s());
+    const bool finite = robot_.Advance(/*held=*/controller_.state() != State::kRunning);
+    // The robot's clock is the simulation's, so a stall of this machine is not the robot's fault.
+    if (client_ != nullptr) {
+      due_s_ = std::max(due_s_, start_s - robot_.tick_s() / 4) + robot_.tick_s();
+      std::this_thread::sleep_for(Seconds(due_s_ - SteadySeconds()));
+    }
+    return finite;
+  }
+
+  const RehearsalOptions& options_;
+  RehearsalResult& result_;
+  const Command command_;
+  SimulatedRobot robot_;
+  Controller controller_;
+  BadNetwork network_;
+  std::unique_ptr<PolicyClient> client_;
+  double due_s_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& policy,
+                                         const RehearsalOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
+  ABSL_RETURN_IF_ERROR(CheckPayload(*problem->test_robot, options.conditions));
+  std::unique_ptr<FlightRecorder> recorder;
+  if (!options.record.empty()) {
+    ABSL_ASSIGN_OR_RETURN(recorder, FlightRecorder::Open(options.record));
+  }
+  const ScratchFolder scratch;
+  const Path cache = options.cache ? scratch.path() / "cached.policy" : Path();
+  ABSL_RETURN_IF_ERROR(cache.empty() ? absl::OkStatus()
+                                     : WriteFileAtomically(cache, policy->bytes()));
+  RehearsalResult result;
+  for (int index = 0; index < options.episodes; ++index) {
+    Episode episode(*problem, options, index, recorder.get(), &result);
+    ABSL_RETURN_IF_ERROR(episode.Boot(policy, cache));
+    ABSL_RETURN_IF_ERROR(episode.Walk());
+  }
+  return result;
+}
+
+}  // namespace stride

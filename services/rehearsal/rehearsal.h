@@ -1,0 +1,48 @@
+// The robot library, as a robot would run it, against a simulated robot.
+#ifndef STRIDE_SERVICES_REHEARSAL_REHEARSAL_H_
+#define STRIDE_SERVICES_REHEARSAL_REHEARSAL_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "deploy/controller.h"
+#include "stride/v1/evaluation.pb.h"
+
+namespace stride {
+
+struct RehearsalOptions {
+  // Empty runs the policy locally, faster than real time. Otherwise query mode, in real time.
+  std::string server;
+  Path certs;
+  bool cache = true;
+  double loss = 0, network_delay_ms = 0;
+  v1::Conditions conditions;
+  bool shuffle_joints = false;
+  int episodes = 1;
+  double length_s = 20;
+  std::optional<double> stop_commands_at_s;
+  uint64_t seed = 0;
+  // A flight log to write, or empty.
+  Path record;
+};
+
+struct RehearsalResult {
+  // While commands came.
+  std::vector<v1::EpisodeMeasures> episodes;
+  // Whether, with commands stopped, every episode ended still and on both feet.
+  bool stands = true;
+  Fault fault = Fault::kNone;
+  std::string policy_sha256;
+  Controller::Counts counts;
+  // Wall time of the calls of Controller::Step that ran the policy, and of queries.
+  std::vector<double> steps_s, round_trips_s;
+};
+
+// `policy` describes the robot to simulate, and is the one that the robot has at boot.
+absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& policy,
+                                         const RehearsalOptions& options);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_REHEARSAL_REHEARSAL_H_

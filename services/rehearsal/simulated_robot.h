@@ -1,0 +1,49 @@
+#ifndef STRIDE_SERVICES_REHEARSAL_SIMULATED_ROBOT_H_
+#define STRIDE_SERVICES_REHEARSAL_SIMULATED_ROBOT_H_
+
+#include <deque>
+#include <memory>
+
+#include "actor/plant.h"
+#include "actor/problem.h"
+#include "deploy/hardware.h"
+
+namespace stride {
+
+// A robot's driver, over MuJoCo at the walk test's fidelity. Frozen joints are reported at their
+// pose.
+class SimulatedRobot final : public Hardware {
+ public:
+  // `conditions` give friction, payload and the delay from Write to the motors.
+  SimulatedRobot(const Problem& problem, const v1::Conditions& conditions, bool shuffle_joints,
+                 Random random);
+
+  std::vector<std::string> JointNames() const override { return names_; }
+  bool Read(Readings* readings) override;
+  void Write(const MotorCommands& commands) override;
+
+  // One physics step, or while `held` as by an operator, none. False if the simulation diverged.
+  bool Advance(bool held);
+
+  double now_s() const { return static_cast<double>(ticks_) * tick_s_; }
+  double tick_s() const { return tick_s_; }
+  const Plant& plant() const { return plant_; }
+
+ private:
+  Plant plant_;
+  v1::PlantState state_;
+  const double tick_s_;
+  const size_t delay_ticks_;
+  int64_t ticks_ = 0;
+  // For each of the driver's joints: its name, its place in the policy's order, and its rest pose.
+  std::vector<std::string> names_;
+  std::vector<int> order_;
+  std::vector<double> rest_rad_;
+  SensorFrame sensed_;
+  // The newest is at ticks_ modulo the size.
+  std::vector<DriveCommand> written_;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_REHEARSAL_SIMULATED_ROBOT_H_

@@ -1,0 +1,149 @@
+#include "services/serving/control_session.h"
+
+#include <bitset>
+
+#include "absl/strings/str_join.h"
+#include "common/numbers.h"
+#include "common/trained_ranges.h"
+
+namespace stride {
+
+namespace {
+
+// A longer silence is not a walk any more.
+constexpr uint64_t kMaxGapSteps = 1000;
+
+Vector3 FromProto(const v1::BaseVector& vector) { return {vector.x(), vector.y(), vector.z()}; }
+
+void AddTarget(const v1::PolicyJoint& joint, double target_rad, v1::ControlResponse* response) {
+  v1::JointTarget* target = response->add_joints();
+  target->set_name(joint.name());
+  target->set_target_rad(std::clamp(target_rad, joint.min_rad(), joint.max_rad()));
+  target->set_kp(joint.kp());
+  target->set_kd(joint.kd());
+  target->set_torque_limit_nm(joint.torque_limit_nm());
+}
+
+}  // namespace
+
+v1::PolicySummary SummaryOf(const Policy& policy) {
+  v1::PolicySummary summary;
+  summary.set_sha256(policy.sha256());
+  *summary.mutable_interface() = policy.interface();
+  *summary.mutable_trained() = policy.description().trained();
+  *summary.mutable_origin() = policy.description().origin();
+  return summary;
+}
+
+ControlSession::ControlSession(std::shared_ptr<const Policy> policy) : policy_(std::move(policy)) {
+  policy_->path().Reset(&memory_);
+}
+
+absl::Status ControlSession::Handle(const v1::ControlRequest& request,
+                                    v1::ControlResponse* response) {
+  response->Clear();
+  response->set_sequence(request.sequence());
+  if (request.has_readings()) {
+    ABSL_ASSIGN_OR_RETURN(const SensorFrame sensors, SensorsOf(request.readings()));
+    ABSL_RETURN_IF_ERROR(CheckContinuity(request));
+    const Command asked = FromProto(request.command());
+    if (!AllSane(std::array{asked.vx_m_s, asked.vy_m_s, asked.yaw_rate_rad_s}))
+      return Invalid("command is not finite");
+    const Command command = HoldToTrained(asked, policy_->description().trained());
+
+    CatchUp(request, sensors, command);
+    last_sequence_ = request.sequence();
+    const ControlPath& path = policy_->path();
+    path.Observe(sensors, command, {}, &memory_);
+    const std::span<const float> action =
+        policy_->network().Run(View(memory_.history()), &scratch_);
+    if (!AllSane(action)) return Invalid("the policy gives no finite action for these readings");
+    JointValues targets_rad{};
+    path.Act(action, command, &memory_, &targets_rad);
+    for (int j = 0; const v1::PolicyJoint& joint : path.interface().joints())
+      AddTarget(joint, targets_rad[j++], response);
+    for (const v1::PolicyJoint& joint : path.interface().frozen_joints())
+      AddTarget(joint, joint.rest_rad(), response);
+    *response->mutable_action() = memory_.previous_action();
+  }
+  if (!std::exchange(introduced_, true)) *response->mutable_summary() = SummaryOf(*policy_);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<SensorFrame> ControlSession::SensorsOf(const v1::Readings& readings) const {
+  const auto& joints = policy_->interface().joints();
+  const v1::Orientation& orientation = readings.orientation();
+  SensorFrame sensors;
+  sensors.world_from_base = {orientation.w(), orientation.x(), orientation.y(), orientation.z()};
+  sensors.angular_velocity_base_rad_s = FromProto(readings.angular_velocity_rad_s());
+  if (!readings.has_angular_velocity_rad_s()) return Invalid("angular_velocity_rad_s is missing");
+  if (policy_->path().needs_velocity_estimate()) {
+    if (!readings.has_linear_velocity_m_s())
+      return Invalid("this policy needs linear_velocity_m_s");
+    sensors.linear_velocity_base_m_s = FromProto(readings.linear_velocity_m_s());
+  }
+  if (const std::string_view part = sensors.ImpossiblePart(0); !part.empty())
+    return Invalid("impossible ", part);
+
+  std::bitset<kMaxJoints> seen;
+  for (const v1::JointReading& reading : readings.joints()) {
+    const int j = static_cast<int>(
+        std::ranges::find(joints, reading.name(), &v1::PolicyJoint::name) - joints.begin());
+    if (j == joints.size()) continue;
+    if (seen[j]) return Invalid("joint '", reading.name(), "' is given twice");
+    if (!AllWithin(std::array{reading.position_rad(), reading.velocity_rad_s()}, kLargestReading)) {
+      return Invalid("joint '", reading.name(), "' has a value that is huge or not a number");
+    }
+    seen[j] = true;
+    sensors.joint_positions_rad[j] = reading.position_rad();
+    sensors.joint_velocities_rad_s[j] = reading.velocity_rad_s();
+  }
+  std::vector<std::string_view> missing;
+  for (int j = 0; j < joints.size(); ++j) {
+    if (!seen[j]) missing.push_back(joints[j].name());
+  }
+  if (!missing.empty()) return Invalid("missing joints: ", absl::StrJoin(missing, ", "));
+  return sensors;
+}
+
+absl::Status ControlSession::CheckContinuity(const v1::ControlRequest& request) const {
+  const ControlPath& path = policy_->path();
+  const auto is_action = [&](const auto& values) {
+    return values.size() == path.joints() &&
+           AllWithin(values, static_cast<float>(path.interface().action_clip()));
+  };
+  if (last_sequence_ && request.sequence() <= *last_sequence_) {
+    return Invalid("sequence must rise: ", request.sequence(), " came after ", *last_sequence_);
+  }
+  if (last_sequence_ && request.sequence() - *last_sequence_ > kMaxGapSteps && !request.restart() &&
+      !request.has_memory()) {
+    return Invalid("sequence jumped by more than ", kMaxGapSteps, "; set restart");
+  }
+  if (!request.applied_action().empty() && !is_action(request.applied_action())) {
+    return Invalid("applied_action is not ", path.joints(), " numbers within the policy's clip");
+  }
+  const v1::ControlMemory& memory = request.memory();
+  if (request.has_memory() &&
+      (memory.history_size() != path.input_size() || !AllSane(memory.history()) ||
+       !is_action(memory.previous_action()) || !(memory.phase() >= 0 && memory.phase() < 1))) {
+    return Invalid("memory does not fit the policy");
+  }
+  return absl::OkStatus();
+}
+
+void ControlSession::CatchUp(const v1::ControlRequest& request, const SensorFrame& sensors,
+                             const Command& command) {
+  const ControlPath& path = policy_->path();
+  if (request.restart()) return path.Reset(&memory_);
+  if (request.has_memory()) return memory_.CopyFrom(request.memory());
+  if (!request.applied_action().empty())
+    *memory_.mutable_previous_action() = request.applied_action();
+  JointValues unused{};
+  for (uint64_t missed = last_sequence_ ? request.sequence() - *last_sequence_ - 1 : 0; missed > 0;
+       --missed) {
+    path.Observe(sensors, command, {}, &memory_);
+    path.Act(View(memory_.previous_action()), command, &memory_, &unused);
+  }
+}
+
+}  // namespace stride

@@ -1,0 +1,64 @@
+#include "services/serving/policy_store.h"
+
+#include <sys/stat.h>
+
+#include "services/serving/releases.h"
+
+namespace stride {
+
+namespace {
+
+constexpr size_t kRecentKept = 32;
+
+std::string StampOf(const Path& file) {
+  struct stat facts{};
+  if (stat(file.c_str(), &facts) != 0) return "";
+  return absl::StrCat(facts.st_ino, " ", facts.st_size, " ", facts.st_mtim.tv_sec, ".",
+                      facts.st_mtim.tv_nsec);
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Policy>> PolicyStore::Get(const v1::PolicyChoice& choice) {
+  const absl::MutexLock lock(mutex_);
+  if (choice.newest()) {
+    Refresh(LatestPolicyPath(run_), [&] { return Policy::Load(LatestPolicyPath(run_)); }, &newest_);
+    if (newest_.policy == nullptr) return absl::NotFoundError("the run has no policy yet");
+    return newest_.policy;
+  }
+  Refresh(
+      ReleaseHistoryPath(run_),
+      [&]() -> Loaded {
+        ABSL_ASSIGN_OR_RETURN(const auto history, ReleaseHistory(run_));
+        return history.empty() ? absl::NotFoundError("the history is empty")
+                               : LoadRelease(run_, history.back());
+      },
+      &released_);
+  if (!choice.has_sha256()) {
+    if (released_.policy == nullptr)
+      return absl::NotFoundError("no policy is released: use `stride release`");
+    return released_.policy;
+  }
+  if (released_.policy != nullptr && released_.policy->sha256() == choice.sha256())
+    return released_.policy;
+  const auto recent = std::ranges::find(recent_, choice.sha256(), &Policy::sha256);
+  if (recent != recent_.end()) return *recent;
+  if (Loaded earlier = LoadRelease(run_, choice.sha256()); !run_.empty() && earlier.ok())
+    return earlier;
+  return absl::NotFoundError("this server has no policy with that checksum");
+}
+
+void PolicyStore::Refresh(const Path& file, const std::function<Loaded()>& load, Slot* slot) {
+  if (run_.empty()) return;
+  const std::string stamp = StampOf(file);
+  if (std::exchange(slot->stamp, stamp) == stamp) return;
+  const Loaded loaded = load();
+  if (!loaded.ok())
+    return notify_(
+        absl::StrCat("refused a policy; the last good one stays: ", loaded.status().message()));
+  slot->policy = *loaded;
+  recent_.push_back(*loaded);
+  if (recent_.size() > kRecentKept) recent_.pop_front();
+}
+
+}  // namespace stride
