@@ -1,9 +1,14 @@
+import importlib
 import json
 import os
+import queue
 import re
+import socket
 import subprocess
+import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,6 +48,12 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return value
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def updates_logged(run):
@@ -96,3 +107,34 @@ def tiny_run(tmp_path_factory):
     run = tmp_path_factory.mktemp("tiny") / "run"
     stride("train", *TINY, "--set=checkpoints.every_updates=10", "--steps=5120", "--out", run)
     return run
+
+
+@pytest.fixture(scope="session")
+def api(tmp_path_factory):
+    """The services' messages and stubs, made from the .proto files as a user would."""
+    folder = tmp_path_factory.mktemp("stubs")
+    outputs = [f"--python_out={folder}", f"--grpc_python_out={folder}"]
+    protos = sorted((ROOT / "proto").rglob("*.proto"))
+    subprocess.run([sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", *outputs, *protos], check=True)
+    sys.path.append(str(folder))
+    names = {}
+    for module in [f"{service}_service_pb2{kind}" for service in ("policy", "rollout") for kind in ("", "_grpc")]:
+        names |= vars(importlib.import_module(f"stride.v1.{module}"))
+
+    class Session:
+        """A control session for an upright robot that is still."""
+
+        def __init__(self, stub):
+            self.requests = queue.Queue()
+            self.responses = stub.Control(iter(self.requests.get, None))
+            self.requests.put(names["ControlRequest"]())
+            self.joints = next(self.responses).summary.interface.joints
+
+        def step(self, sequence, angles=None, **more):
+            angles = angles or [joint.rest_rad for joint in self.joints]
+            joints = [{"name": j.name, "position_rad": a} for j, a in zip(self.joints, angles, strict=True)]
+            readings = {"orientation": {"w": 1}, "angular_velocity_rad_s": {}, "joints": joints}
+            self.requests.put(names["ControlRequest"](sequence=sequence, readings=readings, **more))
+            return next(self.responses)
+
+    return SimpleNamespace(**names, Session=Session, folder=str(folder))

@@ -12,3 +12,9 @@ dependencies:
   - grpcio=1.78.1
   - grpcio-tools=1.78.1
   - grpcurl=1.9.3
+  - pyyaml=6.0.3
+  - prometheus=2.34.0
+  - kubernetes-server=1.34.3
+  - kubernetes-client=1.34.3
+  - etcd=3.4.16
+  - docker-compose=5.5.1

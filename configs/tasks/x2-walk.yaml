@@ -13,8 +13,12 @@ physics:
   collisions: soles
 episode: {fall_tilt_deg: 45, fall_height_fraction: 0.7}
 
+# One brisk cadence is learnt sooner than one that slows with the command.
+gait: {period_base_s: 0.52, period_span_s: 0}
+
 observation:
-  history: 5
+  history: 3
+  noise_level: 0.3
   actor:
     - {name: base_ang_vel, scale: 0.25, noise: 0.2}
     - {name: projected_gravity, noise: 0.05}
@@ -47,7 +51,7 @@ reward:
   terms:
     tracking_lin_vel: {weight: 1}
     tracking_ang_vel: {weight: 0.8}
-    tracking_mean_lin_vel: {weight: 1, std: 0.15}
+    tracking_mean_lin_vel: {weight: 1.5, std: 0.15}
     lin_vel_z: {weight: -2}
     ang_vel_xy: {weight: -0.16}
     orientation: {weight: -1}
@@ -58,28 +62,41 @@ reward:
     hip_pos: {weight: -0.5}
     ankle_pos: {weight: -1}
     action_rate: {weight: -0.01}
-    feet_arc: {weight: 1, target: 0.06, std: 0.03, when: moving}
+    feet_arc: {weight: 4, target: 0.06, std: 0.04, when: moving}
     contact: {weight: 0.5, when: moving}
     contact_no_vel: {weight: -0.1}
     feet_lateral_deviation: {weight: -2}
     feet_crossing: {weight: -5, target: 0.17}
     roll_outward: {weight: -0.05}
     alive: {weight: 0.5}
+    termination: {weight: -20}
 
 randomization:
-  friction: [0.3, 1.5]
-  trunk_added_mass_kg: [-4, 4]
-  trunk_com_offset_m: [-0.02, 0.02]
+  friction: [0.4, 1.25]
+  trunk_added_mass_kg: [-2, 2]
+  trunk_com_offset_m: [-0.005, 0.005]
   start_joint_offset_rad: [-0.02, 0.02]
-  start_velocity_m_s: [-0.05, 0.05]
+  start_velocity_m_s: [-0.2, 0.2]
   push: {interval_s: 4, speed_m_s: 0.5}
 
-networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
+curricula:
+  push:
+    from: {randomization.push.speed_m_s: 0.1}
+    stages: 4
+    episodes: 50
+    raise_above: {tracking: 0.6, alive: 0.9}
+    lower_below: {tracking: 0.3, alive: 0.5}
+
+networks: {actor: [128, 64], critic: [128, 128], start_std: 0.6}
 ppo:
+  gamma: 0.94
+  lambda: 0.9
+  clip: 0.3
+  entropy: 0.003
   mirror: tied
   critic_learning_rate: 1e-3
-  adaptation: {target_kl: 0.03, band: [0.7, 1.4]}
-  anneal: {fraction: 0.4}
-rollout: {environments: 128, steps: 16}
-evaluation: {start_steps: 300000, every_steps: 50000, every_steps_once_passed: 1500000}
-checkpoints: {every_updates: 200}
+  adaptation: {target_kl: 0.06, band: [0.7, 1.4]}
+  anneal: {fraction: 0.8}
+rollout: {environments: 64, steps: 16, shard_size: 16}
+evaluation: {start_steps: 250000, every_steps: 40000, every_steps_once_passed: 1500000}
+checkpoints: {every_updates: 500}

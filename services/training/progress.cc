@@ -87,9 +87,8 @@ std::string Progress::Advice(const v1::Task& task) const {
   const int threads = exchange_.Status().threads;
   const double waiting = window_.wait_s / (window_.wait_s + window_.learn_s);
   std::string advice = local_ ? "actors on more cores would help" : "add actors";
-  if (waiting < 0.1) {
-    advice = "the learner limits: give it more --threads";
-  } else if (threads > ShardCount(task)) {
+  if (waiting < 0.1) advice = "the learner limits: give it more --threads";
+  if (threads > ShardCount(task)) {
     advice =
         absl::StrCat(ShardCount(task), " shards are too few for ", threads,
                      " actor threads: raise rollout.environments, or lower rollout.shard_size");

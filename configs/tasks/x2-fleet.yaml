@@ -1,0 +1,9 @@
+# x2-walk with a batch for a fleet: 128 shards keep 64 actor threads busy with an item in reserve.
+extend: x2-walk
+steps: 10000000
+
+ppo: {minibatches: 64, epochs: 4, adaptation: {target_kl: 0.08}, anneal: {fraction: 0.3}}
+rollout: {environments: 4096, steps: 24, shard_size: 32}
+curricula: {push: {episodes: 2000}}
+evaluation: {start_steps: 2000000, every_steps: 500000, every_steps_once_passed: 3000000}
+checkpoints: {every_updates: 10}

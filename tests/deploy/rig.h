@@ -1,0 +1,101 @@
+// A made-up robot and policy that need nothing but the robot library.
+#ifndef STRIDE_TESTS_DEPLOY_RIG_H_
+#define STRIDE_TESTS_DEPLOY_RIG_H_
+
+#include <gmock/gmock.h>
+
+#include "common/numbers.h"
+#include "common/random.h"
+#include "deploy/controller.h"
+
+namespace stride {
+
+// Joints hip and knee with different gains, and a frozen arm.
+inline v1::Policy SmallPolicyDescription(uint64_t seed = 1,
+                                         const std::string& first_input = "base_ang_vel") {
+  v1::Policy policy;
+  v1::PolicyInterface* interface = policy.mutable_interface();
+  for (int i = 1; const char* name : {"hip", "knee", "arm"}) {
+    v1::PolicyJoint* joint = i < 3 ? interface->add_joints() : interface->add_frozen_joints();
+    joint->set_name(name);
+    joint->set_rest_rad(0.1 * i);
+    joint->set_kp(10 * i);
+    joint->set_kd(i++);
+    joint->set_min_rad(-1);
+    joint->set_max_rad(1);
+    joint->set_torque_limit_nm(50);
+  }
+  for (const std::string& name :
+       std::vector<std::string>{first_input, "projected_gravity", "command", "joint_pos",
+                                "joint_vel", "actions", "gait_phase"}) {
+    v1::PolicyInput* input = interface->add_inputs();
+    input->set_name(name);
+    input->mutable_scales()->resize(SizeOf(FindByName(InputKinds(), name)->shape, 2), 1);
+  }
+  interface->set_history(3);
+  interface->set_control_dt_s(0.02);
+  interface->set_action_scale_rad(0.25);
+  interface->set_action_clip(100);
+  interface->set_period_base_s(0.5);
+  interface->set_period_decay_m_s(1);
+  v1::Network* network = policy.mutable_network();
+  network->mutable_input_mean()->resize(17, 0);
+  network->mutable_input_gain()->resize(17, 1);
+  network->mutable_action_std()->resize(2, 1);
+  v1::Layer* layer = network->add_layers();
+  Random random(seed);
+  for (float& weight : Sized(layer->mutable_weights(), 51 * 2)) weight = random.Within(0.2);
+  layer->mutable_biases()->resize(2, 0);
+  ToProto({-0.5, -0.2, -1}, policy.mutable_trained()->mutable_min_command());
+  ToProto({1, 0.2, 1}, policy.mutable_trained()->mutable_max_command());
+  policy.mutable_trained()->set_stands(true);
+  return policy;
+}
+
+inline std::shared_ptr<const Policy> SmallPolicy(uint64_t seed = 1) {
+  return Policy::Create(SmallPolicyDescription(seed)).value();
+}
+
+// Lists its joints in another order than the policy.
+class Rig final : public Hardware {
+ public:
+  static constexpr int kKnee = 0, kArm = 1, kHip = 2;
+
+  explicit Rig(const ControllerOptions& options = {.ramp_s = 0.1},
+               FlightRecorder* recorder = nullptr)
+      : controller(this, options, recorder) {}
+
+  std::vector<std::string> JointNames() const override { return {"knee", "arm", "hip"}; }
+  bool Read(Readings* readings) override {
+    *readings = {now_s - sensor_age_s, sensors};
+    return readable;
+  }
+  void Write(const MotorCommands& commands) override {
+    written = commands;
+    ++writes;
+  }
+
+  State Run(double duration_s) {
+    for (int i = 0; i < std::lround(duration_s / 0.002); ++i) controller.Step(now_s += 0.002);
+    return controller.state();
+  }
+  // Up to and including the first policy step.
+  void Start(PolicySource source = PolicySource::Local(SmallPolicy())) {
+    ASSERT_TRUE(controller.SetPolicy(std::move(source)).ok());
+    ASSERT_TRUE(controller.Arm().ok());
+    for (int i = 0; i < 2000 && Run(0.002) == State::kRamping; ++i) {
+    }
+    ASSERT_EQ(controller.state(), State::kRunning);
+  }
+
+  double now_s = 100, sensor_age_s = 0;
+  bool readable = true;
+  SensorFrame sensors;
+  MotorCommands written;
+  int writes = 0;
+  Controller controller;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_TESTS_DEPLOY_RIG_H_
