@@ -21,4 +21,9 @@ dependencies:
   - indicators=2.3
   - nlohmann_json=3.12.0
   - prometheus-cpp=1.3.0
+  - tinyxml2=11.0.0
+  - eigen=5.0.1
+  - glfw=3.5.1
+  - cpp-httplib=0.43.2
+  - nodejs=26.10.0
   - gtest=1.18.0

@@ -30,6 +30,11 @@ constexpr PrivilegedKind kPrivileged[] = {
        out[1] = s.mean_velocity.vy_m_s - s.command.vy_m_s;
        out[2] = s.mean_velocity.yaw_rate_rad_s - s.command.yaw_rate_rad_s;
      }},
+    {"feet_level", InputShape::kFeet,
+     [](Step s, Out out) {
+       for (int f = 0; f < 2; ++f)
+         out[f] = s.truth->position_world_m[2] - s.truth->feet[f].position_world_m[2];
+     }},
     {"friction", InputShape::kScalar, [](Step s, Out out) { out[0] = s.friction; }},
     {"added_mass", InputShape::kScalar, [](Step s, Out out) { out[0] = s.added_mass_kg; }},
     {"delay", InputShape::kScalar, [](Step s, Out out) { out[0] = s.delay_s / s.dt_s; }},

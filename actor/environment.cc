@@ -113,6 +113,10 @@ StepResult Environment::Step(std::span<const float> action, std::span<double> te
   }
   std::ranges::transform(terms_, term_sums, term_sums.begin(), std::plus());
   state->set_tracking_sum(state->tracking_sum() + result.tracking);
+  if (plant_.robot().terrain &&
+      Terrain::IsAtEdge(state->plant().home_x_m(), plant_.truth().position_world_m)) {
+    state->set_limit_steps(state->age_steps());
+  }
   if (state->age_steps() >= state->limit_steps()) result.outcome = v1::OUTCOME_TIMED_OUT;
   if (facts_.fell) result.outcome = v1::OUTCOME_FELL;
   return result;

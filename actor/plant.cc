@@ -49,7 +49,7 @@ void Plant::Reset(const v1::Randomization& ranges, const v1::Episode& episode, R
                   v1::PlantState* state) {
   state_ = state;
   DrawRobot(ranges, random, &simulator_, state);
-  DrawStart(ranges, episode, random, &simulator_);
+  DrawStart(ranges, episode, state->home_x_m(), random, &simulator_);
 
   const size_t joints = robot().joints.size();
   const size_t targets = Depth(state->actuation_delay_s(), 1 / robot().control.rate_hz());
@@ -89,7 +89,7 @@ bool Plant::Fits(const v1::PlantState& state) const {
                 model.opt.timestep);
 }
 
-bool Plant::Step(const JointValues& targets_rad) {
+bool Plant::Step(const JointValues& targets_rad, const Watcher& watcher) {
   const size_t joints = robot().joints.size();
   std::copy_n(targets_rad.begin(), joints,
               ShiftIn(state_->mutable_recent_targets_rad(), joints).begin());
@@ -97,8 +97,9 @@ bool Plant::Step(const JointValues& targets_rad) {
   for (int substep = 0; substep < robot().substeps; ++substep) {
     DelayTargets(substep);
     if (!Drive(command_)) return false;
+    if (watcher || substep + 1 == robot().substeps) FinishStep();
+    if (watcher) watcher(*this);
   }
-  FinishStep();
   return true;
 }
 

@@ -30,7 +30,9 @@ class Plant {
   bool Fits(const v1::PlantState& state) const;
 
   // One control period with the robot's own gains. False if the simulation diverged.
-  bool Step(const JointValues& targets_rad);
+  // A watcher is called after every physics step, with the truth up to date.
+  using Watcher = std::function<void(const Plant&)>;
+  bool Step(const JointValues& targets_rad, const Watcher& watcher = nullptr);
   // One physics step, with no actuation delay, for a controller that runs the drives itself.
   bool StepDrives(const DriveCommand& command);
 

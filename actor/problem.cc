@@ -113,8 +113,13 @@ absl::StatusOr<std::shared_ptr<const Problem>> Problem::Create(v1::TaskBundle bu
                                                                Problems problems) {
   const v1::Task& task = bundle.task();
   const int joints = bundle.robot().joints_size();
-  ABSL_ASSIGN_OR_RETURN(auto robot, RobotModel::Build(bundle, task.physics(), &problems));
-  ABSL_ASSIGN_OR_RETURN(auto test_robot, RobotModel::Build(bundle, v1::Physics(), &problems));
+  ABSL_ASSIGN_OR_RETURN(auto robot,
+                        RobotModel::Build(bundle, task.physics(),
+                                          Terrain::For(task.randomization().terrain(),
+                                                       Stream::kEnvironment, task.seed()),
+                                          &problems));
+  ABSL_ASSIGN_OR_RETURN(auto test_robot,
+                        RobotModel::Build(bundle, v1::Physics(), std::nullopt, &problems));
   CheckPayloads(task, *robot, &problems);
   const v1::Observation& observation = task.observation();
   auto actor = ResolveInputs(observation.actor(), "observation.actor", false, joints, &problems);

@@ -44,6 +44,11 @@ void DrawRobot(const v1::Randomization& ranges, Random& random, Simulator* simul
   const double compliance_s = Draw(ranges.contact_compliance_s(), random);
   simulator->SetGround(state->friction(), kContactTimeConstantS + compliance_s,
                        DampingRatio(Draw(ranges.restitution(), random)));
+  if (simulator->robot().terrain) {
+    const Terrain::Place place = Terrain::Draw(ranges.terrain(), random);
+    simulator->SetRelief(place.relief_m);
+    state->set_home_x_m(place.home_x_m);
+  }
   simulator->FinishEdits(state->mutable_model());
 
   const auto fill = [&](auto* field, size_t size, const auto& range) {
@@ -60,8 +65,8 @@ void DrawRobot(const v1::Randomization& ranges, Random& random, Simulator* simul
   state->set_sensor_delay_s(Draw(ranges.sensor_delay_ms(), random) / 1000);
 }
 
-void DrawStart(const v1::Randomization& ranges, const v1::Episode& episode, Random& random,
-               Simulator* simulator) {
+void DrawStart(const v1::Randomization& ranges, const v1::Episode& episode, double home_x_m,
+               Random& random, Simulator* simulator) {
   const RobotModel& robot = simulator->robot();
   mjData* data = simulator->data();
   std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data->qpos);
@@ -75,10 +80,14 @@ void DrawStart(const v1::Randomization& ranges, const v1::Episode& episode, Rand
     data->qvel[axis] = Draw(ranges.start_velocity_m_s(), random);
     data->qvel[3 + axis] = Draw(ranges.start_spin_rad_s(), random);
   }
+  if (robot.terrain) {
+    data->qpos[0] += home_x_m + random.Within(Terrain::kStartWithinM);
+    data->qpos[1] += random.Within(Terrain::kStartWithinM);
+  }
   mj_kinematics(simulator->model(), data);
   data->qpos[2] = episode.has_start_height_m()
-                      ? episode.start_height_m()
-                      : -std::min(robot.SoleHeightM(*data, 0), robot.SoleHeightM(*data, 1));
+                      ? episode.start_height_m() + simulator->GroundHeightM(VectorAt(data->qpos))
+                      : -std::min(simulator->ClearanceM(0), simulator->ClearanceM(1));
 }
 
 }  // namespace stride

@@ -14,8 +14,8 @@ void DrawRobot(const v1::Randomization& ranges, Random& random, Simulator* simul
                v1::PlantState* state);
 
 // Draws the pose and velocity that an episode starts with into the simulator.
-void DrawStart(const v1::Randomization& ranges, const v1::Episode& episode, Random& random,
-               Simulator* simulator);
+void DrawStart(const v1::Randomization& ranges, const v1::Episode& episode, double home_x_m,
+               Random& random, Simulator* simulator);
 
 }  // namespace stride
 

@@ -10,7 +10,10 @@ void ReadContacts(const Simulator& simulator, Truth* truth) {
   const mjModel& model = *simulator.model();
   const mjData& data = *simulator.data();
   const std::vector<BodyKind>& kinds = simulator.robot().kinds;
-  for (FootTruth& foot : truth->feet) foot.force_world_n = {};
+  for (FootTruth& foot : truth->feet) {
+    foot.force_world_n = {};
+    foot.slip_times_force_w = 0;
+  }
   truth->trunk_on_ground = truth->body_on_ground = false;
   std::bitset<256> penalized;
   for (int c = 0; c < data.ncon; ++c) {
@@ -25,8 +28,13 @@ void ReadContacts(const Simulator& simulator, Truth* truth) {
         mjtNum local[6], on_second[3];
         mj_contactForce(&model, &data, c, local);
         mju_mulMatTVec3(on_second, contact.frame, local);
-        mju_addToScl3(truth->feet[kind == BodyKind::kRightFoot].force_world_n.data(), on_second,
-                      side == 1 ? 1 : -1);
+        FootTruth& foot = truth->feet[kind == BodyKind::kRightFoot];
+        mju_addToScl3(foot.force_world_n.data(), on_second, side == 1 ? 1 : -1);
+        // The rows of a friction pyramid are the normal plus and minus friction times each tangent.
+        const mjtNum* edges = data.efc_vel + contact.efc_address;
+        foot.slip_times_force_w += local[0] *
+                                   PlanarNorm({edges[0] - edges[1], edges[2] - edges[3], 0}) /
+                                   (2 * contact.friction[0]);
       } else {
         truth->body_on_ground = true;
         truth->trunk_on_ground |= kind == BodyKind::kTrunk;
@@ -40,7 +48,7 @@ void ReadBase(const mjData& data, Truth* truth) {
   const Quaternion orientation = QuaternionAt(data.qpos + 3);
   const Vector3 velocity_world_m_s = VectorAt(data.qvel), spin_rad_s = VectorAt(data.qvel, 1);
   truth->position_world_m = VectorAt(data.qpos);
-  truth->height_m = truth->position_world_m[2];
+
   truth->yaw_rad = orientation.YawRad();
   truth->down_base = orientation.Down();
   truth->velocity_base_m_s = orientation.WorldToBody(velocity_world_m_s);
@@ -58,6 +66,7 @@ void ReadTruth(const Simulator& simulator, Truth* truth) {
   mjData& data = *simulator.data();
   ReadContacts(simulator, truth);
   ReadBase(data, truth);
+  truth->height_m = truth->position_world_m[2] - simulator.GroundHeightM(truth->position_world_m);
   for (int j = 0; const JointSpec& joint : robot.joints) {
     truth->exact.joint_positions_rad[j] = data.qpos[joint.qpos_index];
     truth->exact.joint_velocities_rad_s[j++] = data.qvel[joint.dof_index];
@@ -72,8 +81,8 @@ void ReadTruth(const Simulator& simulator, Truth* truth) {
           (foot.position_world_m[axis] - before_m[f][axis]) / simulator.model()->opt.timestep;
     }
     foot.yaw_rad = QuaternionAt(data.xquat, robot.feet[f]).YawRad();
-    foot.height_m = foot.position_world_m[2];
-    foot.clearance_m = robot.SoleHeightM(data, f);
+    foot.height_m = foot.position_world_m[2] - simulator.GroundHeightM(foot.position_world_m);
+    foot.clearance_m = simulator.ClearanceM(f);
     truth->knees_world_m[f] = VectorAt(data.xpos, robot.knees[f]);
   }
 }

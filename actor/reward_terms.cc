@@ -141,10 +141,7 @@ double JointPosReference(Step s, Term t) {
   const double flex_rad = std::abs(sine) < 0.1 ? 0 : t.target() * std::abs(sine);
   const double error_rad = std::sqrt(SumJoints(s, t, [&](int j) {
     const JointSpec& joint = s.joints[j];
-    const bool pitch =
-        joint.role == v1::JOINT_ROLE_HIP_PITCH || joint.role == v1::JOINT_ROLE_ANKLE_PITCH;
-    const int share = joint.side != swinging ? 0 : joint.role == v1::JOINT_ROLE_KNEE ? 2 : -pitch;
-    return Square(Offset(s, j) - joint.axis_sign * share * flex_rad);
+    return Square(Offset(s, j) - (joint.side == swinging ? joint.FlexShare() * flex_rad : 0));
   }));
   return std::exp(-2 * error_rad) - 0.2 * std::min(error_rad, 0.5);
 }

@@ -106,7 +106,12 @@ void MeasureRestPose(RobotModel* out) {
   std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data->qpos);
   for (const JointSpec& joint : out->joints) data->qpos[joint.qpos_index] = joint.rest_rad;
   mj_kinematics(model, data.get());
-  out->rest_height_m = -std::min(out->SoleHeightM(*data, 0), out->SoleHeightM(*data, 1));
+  for (const std::vector<int>& sole : out->soles) {
+    for (const int geom : sole) {
+      out->rest_height_m =
+          std::max(out->rest_height_m, model->geom_size[3 * geom] - data->geom_xpos[3 * geom + 2]);
+    }
+  }
 
   for (JointSpec& joint : out->joints) {
     const Vector3 axis = VectorAt(data->xaxis, model->dof_jntid[joint.dof_index]);
@@ -128,11 +133,13 @@ void CompensateTimeStep(RobotModel* out) {
 
 absl::StatusOr<std::shared_ptr<const RobotModel>> RobotModel::Build(const v1::TaskBundle& bundle,
                                                                     const v1::Physics& physics,
+                                                                    std::optional<Terrain> terrain,
                                                                     Problems* problems) {
-  auto scene = CompileScene(bundle, physics);
+  auto scene = CompileScene(bundle, physics, terrain ? &*terrain : nullptr);
   ABSL_RETURN_IF_ERROR(At(problems->PlaceOf("mjcf"), scene.status()));
   auto robot = std::make_shared<RobotModel>();
   robot->nominal = *std::move(scene);
+  robot->terrain = std::move(terrain);
   robot->control = bundle.task().control();
   robot->substeps =
       static_cast<int>(std::ceil(physics.rate_hz() / robot->control.rate_hz() - 1e-9));
@@ -143,14 +150,6 @@ absl::StatusOr<std::shared_ptr<const RobotModel>> RobotModel::Build(const v1::Ta
   MeasureRestPose(robot.get());
   CompensateTimeStep(robot.get());
   return robot;
-}
-
-double RobotModel::SoleHeightM(const mjData& data, int foot) const {
-  double lowest_m = INFINITY;
-  for (const int geom : soles[foot]) {
-    lowest_m = std::min(lowest_m, data.geom_xpos[3 * geom + 2] - nominal->geom_size[3 * geom]);
-  }
-  return lowest_m;
 }
 
 }  // namespace stride

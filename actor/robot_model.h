@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actor/mujoco.h"
+#include "actor/terrain.h"
 #include "common/config/problems.h"
 #include "common/status.h"
 #include "stride/v1/config.pb.h"
@@ -14,6 +15,11 @@ namespace stride {
 
 // A joint of the robot file, resolved against the model. Limits include the task's factors.
 struct JointSpec {
+  // How far it turns as its leg is drawn up with the foot level, relative to the hip.
+  int FlexShare() const {
+    const bool pitch = role == v1::JOINT_ROLE_HIP_PITCH || role == v1::JOINT_ROLE_ANKLE_PITCH;
+    return axis_sign * (role == v1::JOINT_ROLE_KNEE ? 2 : -pitch);
+  }
   v1::JointRole role = v1::JOINT_ROLE_OTHER;
   v1::Side side = v1::SIDE_MIDDLE;
   double rest_rad = 0, min_rad = 0, max_rad = 0;
@@ -30,12 +36,12 @@ enum class BodyKind : uint8_t { kOther, kGround, kLeftFoot, kRightFoot, kTrunk, 
 struct RobotModel {
   static absl::StatusOr<std::shared_ptr<const RobotModel>> Build(const v1::TaskBundle& bundle,
                                                                  const v1::Physics& physics,
+                                                                 std::optional<Terrain> terrain,
                                                                  Problems* problems);
 
-  // The height of a foot's lowest sphere above z = 0.
-  double SoleHeightM(const mjData& data, int foot) const;
-
   Owned<mjModel> nominal;
+  // Without it the ground is a plane.
+  std::optional<Terrain> terrain;
   v1::Control control;
   std::vector<JointSpec> joints;
   // For each body.

@@ -32,6 +32,21 @@ void SetOptions(const v1::Physics& physics, mjSpec* spec) {
   spec->memory = 4 << 20;
 }
 
+void AddHeightField(const Terrain& terrain, mjSpec* spec, mjsGeom* ground) {
+  mjsHField* field = mjs_addHField(spec);
+  mjs_setName(field->element, "stride_terrain");
+  field->nrow = Terrain::kRows;
+  field->ncol = Terrain::kColumns;
+  // The height is the most that any episode sets, so that bounding volumes hold for all.
+  std::ranges::copy(
+      std::array{Terrain::kRegions * Terrain::kRegionM / 2, Terrain::kRegionM / 2, 3.0, 1.0},
+      field->size);
+  mjs_setFloat(field->userdata, terrain.heights().data(),
+               static_cast<int>(terrain.heights().size()));
+  ground->type = mjGEOM_HFIELD;
+  mjs_setString(ground->hfieldname, "stride_terrain");
+}
+
 mjsGeom* AddGround(mjsBody* world) {
   mjsGeom* ground = mjs_addGeom(world, nullptr);
   mjs_setName(ground->element, "stride_ground");
@@ -65,7 +80,7 @@ void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world, mjsGeom
 }  // namespace
 
 absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics) {
+                                            const v1::Physics& physics, const Terrain* terrain) {
   TameMujoco();
   std::array<char, 1000> error{};
   const Owned<mjSpec> spec(
@@ -81,6 +96,7 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
   for (mjsGeom* scenery : GeomsOf(world, false)) mjs_delete(spec.get(), scenery->element);
   SetOptions(physics, spec.get());
   mjsGeom* ground = AddGround(world);
+  if (terrain != nullptr) AddHeightField(*terrain, spec.get(), ground);
   if (physics.collisions() == v1::COLLISIONS_SOLES) {
     KeepOnlySoles(bundle.robot(), spec.get(), world, ground);
   }

@@ -2,15 +2,17 @@
 #define STRIDE_ACTOR_SCENE_H_
 
 #include "actor/mujoco.h"
+#include "actor/terrain.h"
 #include "common/status.h"
 #include "stride/v1/config.pb.h"
 
 namespace stride {
 
-// Puts the robot's MJCF on the task's ground, whose geoms come first in the model and decide the
-// friction and softness of their contacts. The MJCF's own options and scenery are dropped.
+// Puts the robot's MJCF on the terrain, or if that is null on a plane. The ground's geom comes
+// first in the model, and decides the friction and softness of its contacts. The MJCF's own options
+// and scenery are dropped.
 absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics);
+                                            const v1::Physics& physics, const Terrain* terrain);
 
 }  // namespace stride
 

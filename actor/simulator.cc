@@ -25,7 +25,29 @@ Simulator::Simulator(std::shared_ptr<const RobotModel> robot)
              {m.geom_solref, mjNREF * ground},
              {m.pair_friction, 5 * pairs},
              {m.pair_solref, mjNREF * pairs}};
+  if (robot_->terrain) varied_.emplace_back(m.hfield_size + 2, 1);
   FinishEdits(&nominal_);
+}
+
+void Simulator::SetRelief(double height_m) {
+  constexpr double kFlatM = 1e-6;
+  if (robot_->terrain) model_->hfield_size[2] = std::max(height_m, kFlatM);
+}
+
+double Simulator::GroundHeightM(const Vector3& position_m) const {
+  return robot_->terrain
+             ? model_->hfield_size[2] * robot_->terrain->HeightAt(position_m[0], position_m[1])
+             : 0;
+}
+
+double Simulator::ClearanceM(int foot) const {
+  double lowest_m = INFINITY;
+  for (const int geom : robot_->soles[foot]) {
+    const Vector3 centre_m = VectorAt(data_->geom_xpos, geom);
+    lowest_m =
+        std::min(lowest_m, centre_m[2] - model_->geom_size[3 * geom] - GroundHeightM(centre_m));
+  }
+  return lowest_m;
 }
 
 void Simulator::SetGround(double friction, double time_constant_s, double damping_ratio) {

@@ -22,6 +22,8 @@ class Simulator {
   // Undoes every edit to masses and ground.
   void UseNominalModel() { Restore(nominal_); }
   void SetGround(double friction, double time_constant_s, double damping_ratio);
+  // The height of the terrain's highest points, if there is terrain.
+  void SetRelief(double height_m);
   // Brings MuJoCo's derived constants up to date with edits, and clears the mjData.
   void FinishEdits(v1::ModelParameters* out);
 
@@ -32,6 +34,10 @@ class Simulator {
 
   // One physics step. False if MuJoCo found the state unusable.
   bool Step();
+
+  double GroundHeightM(const Vector3& position_m) const;
+  // Of a foot's lowest sphere above the ground, as of the last mj_kinematics.
+  double ClearanceM(int foot) const;
 
   // Wall time spent in mj_step.
   double physics_s() const { return physics_s_; }

@@ -13,6 +13,8 @@ struct FootTruth {
   double yaw_rad = 0;
   // Above the ground: the foot's frame, and the lowest point of its sole.
   double height_m = 0, clearance_m = 0;
+  // Summed over its contacts.
+  double slip_times_force_w = 0;
 
   bool InContact() const { return force_world_n[2] > 1; }
   bool Loaded() const {

@@ -20,13 +20,6 @@ void SetRange(v1::Range* range, double min, double max) {
 
 }  // namespace
 
-absl::Status CheckPayload(const RobotModel& robot, const v1::Conditions& conditions) {
-  const double trunk_kg = robot.nominal->body_mass[robot.base];
-  return conditions.payload_kg() > -trunk_kg
-             ? absl::OkStatus()
-             : Invalid("payload: the trunk weighs only ", trunk_kg, " kg");
-}
-
 Command TestCommand(const v1::TestSlice& slice, int index) {
   const v1::Conditions& conditions = slice.conditions();
   const double share = slice.episodes() > 1 ? index / (slice.episodes() - 1.0) : 0.5;
@@ -44,46 +37,82 @@ v1::Randomization TestRandomization(const v1::Conditions& conditions) {
   SetRange(ranges.mutable_start_joint_offset_rad(), -0.02, 0.02);
   SetRange(ranges.mutable_start_velocity_m_s(), -0.05, 0.05);
   SetRange(ranges.mutable_start_spin_rad_s(), -0.05, 0.05);
+  v1::Terrain* terrain = ranges.mutable_terrain();
+  if (const double bumps = conditions.bump_height_m(); bumps > 0)
+    SetRange(terrain->mutable_bump_height_m(), bumps, bumps);
+  if (const double slope = conditions.slope_deg(); slope > 0)
+    SetRange(terrain->mutable_slope_deg(), slope, slope);
+  if (const double steps = conditions.step_height_m(); steps > 0)
+    SetRange(terrain->mutable_step_height_m(), steps, steps);
   return ranges;
 }
 
-WalkTest::WalkTest(std::shared_ptr<const Problem> problem)
-    : problem_(std::move(problem)), plant_(problem_->test_robot) {}
-
-absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const Network& network) {
-  ABSL_RETURN_IF_ERROR(CheckPayload(plant_.robot(), slice.conditions()));
-  v1::TestResult result;
-  for (int i = 0; i < slice.count(); ++i) {
-    *result.add_episodes() = RunEpisode(slice, slice.first() + i, network);
-  }
-  return result;
+absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const Problem& problem,
+                                                            const v1::Conditions& conditions) {
+  const RobotModel& robot = *problem.test_robot;
+  const double trunk_kg = robot.nominal->body_mass[robot.base];
+  if (conditions.payload_kg() <= -trunk_kg)
+    return Invalid("payload: the trunk weighs only ", trunk_kg, " kg");
+  std::optional<Terrain> terrain =
+      Terrain::For(TestRandomization(conditions).terrain(), Stream::kTest, 0);
+  if (!terrain) return problem.test_robot;
+  Problems already_checked;
+  return RobotModel::Build(problem.bundle, v1::Physics(), std::move(terrain), &already_checked);
 }
 
-v1::EpisodeMeasures WalkTest::RunEpisode(const v1::TestSlice& slice, int index,
-                                         const Network& network) {
-  const v1::Task& task = problem_->bundle.task();
-  const ControlPath& path = problem_->path;
-  const Command command = TestCommand(slice, index);
-  Random random(slice.seed(), Stream::kTest, index);
-  plant_.Reset(TestRandomization(slice.conditions()), {}, random, &state_);
-  v1::ControlMemory memory;
-  path.Reset(&memory);
-  GaitMeter meter(command, path.interface().control_dt_s(), plant_.WeightN());
-  const double push_m_s = slice.conditions().push_m_s();
-  JointValues targets_rad{};
-  for (int step = 0; step < ControlSteps(task, slice.length_s()); ++step) {
-    path.Observe(plant_.Sense(), command, {}, &memory);
-    path.Act(network.Run(View(memory.history()), &scratch_), command, &memory, &targets_rad);
-    if (push_m_s > 0 && step > 0 && step % ControlSteps(task, kPushIntervalS) == 0) {
-      const double vx_m_s = random.Within(push_m_s);
-      plant_.Push(vx_m_s, random.Within(push_m_s));
-    }
-    if (!plant_.Step(targets_rad) || HasFallen(plant_.truth(), plant_.robot().rest_height_m)) {
-      return meter.Finish(false);
-    }
-    if (step >= ControlSteps(task, kUnscoredS)) meter.Add(plant_.truth());
+TestEpisode::TestEpisode(const Problem& problem, const Network& network, const v1::TestSlice& slice,
+                         int index, Plant* plant)
+    : problem_(problem),
+      network_(network),
+      conditions_(slice.conditions()),
+      plant_(*plant),
+      random_(slice.seed(), Stream::kTest, index) {
+  plant_.Reset(TestRandomization(conditions_), {}, random_, &state_);
+  problem.path.Reset(&memory_);
+}
+
+bool TestEpisode::Step(const Command& command, const Plant::Watcher& watcher) {
+  const v1::Task& task = problem_.bundle.task();
+  problem_.path.Observe(plant_.Sense(), command, {}, &memory_);
+  problem_.path.Act(network_.Run(View(memory_.history()), &scratch_), command, &memory_,
+                    &targets_rad_);
+  if (conditions_.push_m_s() > 0 && steps_ > 0 &&
+      steps_ % ControlSteps(task, kPushIntervalS) == 0) {
+    const double vx_m_s = random_.Within(conditions_.push_m_s());
+    plant_.Push(vx_m_s, random_.Within(conditions_.push_m_s()));
   }
-  return meter.Finish(true);
+  if (steps_++ == ControlSteps(task, kShoveAtS))
+    Shove(conditions_.shove_m_s(), conditions_.shove_direction_deg() * kTwoPi / 360);
+  return plant_.Step(targets_rad_, watcher) &&
+         !HasFallen(plant_.truth(), plant_.robot().rest_height_m);
+}
+
+void TestEpisode::Shove(double speed_m_s, double direction_rad) {
+  plant_.Kick(Yawed({speed_m_s, 0, 0}, plant_.truth().yaw_rad + direction_rad), {});
+}
+
+absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const Network& network,
+                                             const Plant::Watcher& watcher) {
+  if (std::string conditions = slice.conditions().SerializeAsString();
+      !plant_ || conditions != conditions_) {
+    ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*problem_, slice.conditions()));
+    plant_.emplace(std::move(robot));
+    conditions_ = std::move(conditions);
+  }
+  const v1::Task& task = problem_->bundle.task();
+  v1::TestResult result;
+  for (int index = slice.first(); index < slice.first() + slice.count(); ++index) {
+    const Command command = TestCommand(slice, index);
+    TestEpisode episode(*problem_, network, slice, index, &*plant_);
+    GaitMeter meter(command, problem_->path.interface().control_dt_s(), plant_->WeightN());
+    bool upright = true;
+    for (int step = 0; upright && step < ControlSteps(task, slice.length_s()); ++step) {
+      upright = episode.Step(command, watcher);
+      if (upright && step >= ControlSteps(task, kUnscoredS)) meter.Add(plant_->truth());
+    }
+    *result.add_episodes() = meter.Finish(upright);
+  }
+  return result;
 }
 
 }  // namespace stride

@@ -9,7 +9,11 @@
 
 namespace stride {
 
-absl::Status CheckPayload(const RobotModel& robot, const v1::Conditions& conditions);
+inline constexpr double kShoveAtS = 4;
+
+// At full fidelity, on the ground that the conditions ask for.
+absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const Problem& problem,
+                                                            const v1::Conditions& conditions);
 
 // The command of episode `index` of a test.
 Command TestCommand(const v1::TestSlice& slice, int index);
@@ -17,20 +21,43 @@ Command TestCommand(const v1::TestSlice& slice, int index);
 // The robot and the start of a test episode: nominal but for the conditions and a little scatter.
 v1::Randomization TestRandomization(const v1::Conditions& conditions);
 
-// Runs test episodes: the mean action, exact sensors, and physics at full fidelity. For one thread.
-class WalkTest {
+// Episode `index` of a test: the mean action, and exact sensors. The arguments must outlive it.
+class TestEpisode {
  public:
-  explicit WalkTest(std::shared_ptr<const Problem> problem);
+  TestEpisode(const Problem& problem, const Network& network, const v1::TestSlice& slice, int index,
+              Plant* plant);
 
-  absl::StatusOr<v1::TestResult> Run(const v1::TestSlice& slice, const Network& network);
+  // One control step. False once the robot has fallen.
+  bool Step(const Command& command, const Plant::Watcher& watcher = nullptr);
+  // The direction is from the robot's heading.
+  void Shove(double speed_m_s, double direction_rad);
 
  private:
-  v1::EpisodeMeasures RunEpisode(const v1::TestSlice& slice, int index, const Network& network);
-
-  std::shared_ptr<const Problem> problem_;
-  Plant plant_;
+  const Problem& problem_;
+  const Network& network_;
+  const v1::Conditions& conditions_;
+  Plant& plant_;
+  Random random_;
   v1::PlantState state_;
+  v1::ControlMemory memory_;
   Network::Scratch scratch_;
+  JointValues targets_rad_{};
+  int steps_ = 0;
+};
+
+// Runs and measures test episodes. For one thread.
+class WalkTest {
+ public:
+  explicit WalkTest(std::shared_ptr<const Problem> problem) : problem_(std::move(problem)) {}
+
+  absl::StatusOr<v1::TestResult> Run(const v1::TestSlice& slice, const Network& network,
+                                     const Plant::Watcher& watcher = nullptr);
+
+ private:
+  std::shared_ptr<const Problem> problem_;
+  // For the last conditions.
+  std::string conditions_;
+  std::optional<Plant> plant_;
 };
 
 }  // namespace stride

@@ -74,6 +74,12 @@ bool ControlPath::needs_velocity_estimate() const {
   return std::ranges::any_of(kinds_, &InputKind::needs_velocity_estimate);
 }
 
+double ControlPath::PeriodS(const Command& command) const {
+  return interface_.period_base_s() +
+         interface_.period_span_s() *
+             std::exp(-command.PlanarSpeed() / interface_.period_decay_m_s());
+}
+
 void ControlPath::Reset(v1::ControlMemory* memory) const {
   Sized(memory->mutable_history(), input_size());
   std::ranges::fill(Sized(memory->mutable_previous_action(), joints()), 0.0F);
@@ -115,10 +121,7 @@ void ControlPath::Act(std::span<const float> action, const Command& command,
                             ? std::clamp(target_rad, joint.min_rad(), joint.max_rad())
                             : target_rad;
   }
-  const double period_s =
-      interface_.period_base_s() +
-      interface_.period_span_s() * std::exp(-command.PlanarSpeed() / interface_.period_decay_m_s());
-  const double phase = memory->phase() + interface_.control_dt_s() / period_s;
+  const double phase = memory->phase() + interface_.control_dt_s() / PeriodS(command);
   memory->set_phase(phase - std::floor(phase));
 }
 

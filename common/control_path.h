@@ -24,6 +24,9 @@ class ControlPath {
   int input_size() const { return frame_size_ * interface_.history(); }
   bool needs_velocity_estimate() const;
 
+  // Of the gait's clock.
+  double PeriodS(const Command& command) const;
+
   void Reset(v1::ControlMemory* memory) const;
 
   // Appends a frame to the history; the first after Reset fills it. `noise` is empty, or a frame's

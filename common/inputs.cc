@@ -17,6 +17,19 @@ constexpr InputKind kInputs[] = {
      true},
     {"base_ang_vel", InputShape::kAngularVector,
      [](In in, Out out) { Copy(in.sensors.angular_velocity_base_rad_s, out); }},
+    {"base_lin_vel_world", InputShape::kVector,
+     [](In in, Out out) {
+       Copy(in.sensors.world_from_base.Normalized().BodyToWorld(
+                in.sensors.linear_velocity_base_m_s.value_or(Vector3{})),
+            out);
+     },
+     true},
+    {"base_ang_vel_world", InputShape::kAngularVector,
+     [](In in, Out out) {
+       Copy(in.sensors.world_from_base.Normalized().BodyToWorld(
+                in.sensors.angular_velocity_base_rad_s),
+            out);
+     }},
     {"projected_gravity", InputShape::kVector,
      [](In in, Out out) { Copy(in.sensors.world_from_base.Normalized().Down(), out); }},
     {"command", InputShape::kCommand,

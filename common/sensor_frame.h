@@ -32,7 +32,7 @@ struct SensorFrame {
                ? ""
                : "joints";
   }
-  // Only its tilt matters. Need not have exactly unit length.
+  // Only its tilt matters, but for inputs named *_world. Need not have exactly unit length.
   Quaternion world_from_base;
   Vector3 angular_velocity_base_rad_s{};
   JointValues joint_positions_rad{};

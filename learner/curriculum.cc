@@ -11,6 +11,22 @@ namespace {
 
 constexpr int kVerdictsKept = 5;
 
+bool IsScheduled(const v1::Curriculum& config) {
+  return config.has_over_steps() || !config.at_steps().empty();
+}
+
+int ScheduledStage(const v1::Curriculum& config, double steps) {
+  if (!config.has_over_steps()) {
+    return static_cast<int>(std::ranges::upper_bound(config.at_steps(), steps) -
+                            config.at_steps().begin());
+  }
+  const v1::Range& range = config.over_steps();
+  if (steps >= range.max()) return config.stages();
+  return steps <= range.min() ? 0
+                              : static_cast<int>(config.stages() * (steps - range.min()) /
+                                                 (range.max() - range.min()));
+}
+
 void Decide(const v1::Curriculum& config, int64_t next_planned_batch, v1::CurriculumState* state) {
   const double tracking = state->tracking_sum() / state->episodes();
   const double alive = state->alive_sum() / state->episodes();
@@ -47,6 +63,11 @@ void AdvanceCurricula(const v1::Task& task, std::span<const v1::Segment> segment
   const double full_steps = ControlSteps(task, task.episode().length_s());
   for (auto& [name, state] : *states) {
     const v1::Curriculum& config = task.curricula().at(name);
+    if (IsScheduled(config)) {
+      state.set_stage(
+          ScheduledStage(config, static_cast<double>(next_planned_batch * BatchSteps(task))));
+      continue;
+    }
     for (const v1::Segment& segment : segments) {
       for (const v1::FinishedEpisode& episode : segment.episodes()) {
         if (episode.cut_short() || episode.start_batch() < state.since_batch()) continue;

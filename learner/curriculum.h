@@ -13,7 +13,7 @@ using CurriculumStates = google::protobuf::Map<std::string, v1::CurriculumState>
 
 CurriculumStates StartCurricula(const v1::Task& task);
 
-// Counts a batch's finished episodes, and moves each curriculum whose window they fill. A new stage
+// Moves scheduled curricula, and gated ones whose window the batch's episodes fill. A new stage
 // applies from `next_planned_batch`, and only episodes begun from then on count toward the next.
 void AdvanceCurricula(const v1::Task& task, std::span<const v1::Segment> segments,
                       int64_t next_planned_batch, CurriculumStates* states);

@@ -19,13 +19,17 @@ stride_library(stride_services GLUE
 
 stride_library(stride_cli GLUE
   SOURCES cli/bench_command.cc cli/cli11.cc cli/main.cc cli/output.cc cli/policy_commands.cc
-          cli/policy_flags.cc cli/robot_commands.cc cli/robot_flags.cc cli/training_commands.cc
-          cli/training_flags.cc
-  LINKS stride_services CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals)
+          cli/policy_flags.cc cli/robot_commands.cc cli/robot_flags.cc cli/task_commands.cc
+          cli/training_commands.cc cli/training_flags.cc
+  LINKS stride_services stride_import stride_viewer CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals)
 target_compile_definitions(stride_cli PRIVATE CLI11_COMPILE)
 
 add_executable(stride ${PROJECT_BINARY_DIR}/empty.cc)
 target_link_libraries(stride PRIVATE stride_cli)
+
+set_target_properties(stride PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS stride COMPONENT stride)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION share/stride COMPONENT stride)
 
 # The build tree is laid out like an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/stride)

@@ -81,6 +81,20 @@ void CheckCurricula(v1::Task task, Problems* problems) {
   std::set<std::string> driven;
   for (const auto& [name, curriculum] : curricula) {
     const std::string key = Child("curricula", name);
+    const bool gated =
+        curriculum.raise_above().has_tracking() || curriculum.raise_above().has_alive();
+    if (gated + curriculum.has_over_steps() + !curriculum.at_steps().empty() != 1) {
+      problems->Add(key, "needs exactly one of raise_above, over_steps and at_steps");
+    }
+    if (!curriculum.at_steps().empty() && (curriculum.at_steps_size() != curriculum.stages() ||
+                                           !std::ranges::is_sorted(curriculum.at_steps()))) {
+      problems->Add(key + ".at_steps", "must be ", curriculum.stages(),
+                    " rising numbers, one for each of `stages`");
+    }
+    if (gated && curriculum.raise_above().tracking() == 1)
+      problems->Add(key + ".raise_above", "tracking is never above 1");
+    if (gated && curriculum.raise_above().alive() == 1)
+      problems->Add(key + ".raise_above", "alive is never above 1");
     if (curriculum.lower_below().tracking() > curriculum.raise_above().tracking() ||
         curriculum.lower_below().alive() > curriculum.raise_above().alive()) {
       problems->Add(key + ".lower_below", "must not be above raise_above");

@@ -21,6 +21,9 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
   add("--friction", "friction", "Of the ground; 0.6 by default");
   add("--payload", "payload_kg", "Kilograms added to the trunk");
   add("--delay-ms", "delay_ms", "From the policy to the motors");
+  add("--bumps", "bump_height_m", "Ground within this many metres of level");
+  add("--slope", "slope_deg", "Pyramids of this many degrees");
+  add("--steps-m", "step_height_m", "Tiles up to this many metres apart");
   add("--vx", "vx_m_s", "Forward command in m/s; by default spread over 0.1 to 0.5");
   add("--vy", "vy_m_s", "Leftward command in m/s");
   add("--yaw-rate", "yaw_rate_rad_s", "Turning command in rad/s");

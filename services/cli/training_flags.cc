@@ -2,6 +2,7 @@
 
 #include "services/cli/bench_command.h"
 #include "services/cli/flags.h"
+#include "services/cli/task_commands.h"
 #include "services/cli/training_commands.h"
 #include "services/machine.h"
 
@@ -55,6 +56,8 @@ void AddRunFlags(CLI::App& app, TrainOptions& options) {
       ->type_name("POLICY");
   AddListenFlags(app, options.listen);
 }
+
+struct NoFlags {};
 
 struct ActorFlags {
   ActorOptions options;
@@ -135,6 +138,28 @@ void AddTrainingCommands(Commands* commands) {
                                           "runs/x2-walk", ReplayItemCommand);
     app.add_option("RUN", run, "A run folder")->required();
   }
+  {
+    auto [app, options] = commands->Add<ImportOptions>(
+        "import", "Turn a URDF or MJCF into a robot and a starter task",
+        "my_robot.urdf --out my_robot", ImportCommand);
+    app.add_option("MODEL", options.model, "A URDF or MJCF file")->required();
+    app.add_option("--out", options.out, "Where to write robot.xml, robot.yaml and task.yaml")
+        ->type_name("DIR")
+        ->required();
+    app.add_option("--keep", options.keep, "Joints outside the legs that the policy is to move too")
+        ->delimiter(',')
+        ->type_name("A,B");
+  }
+  {
+    auto [app, options] = commands->Add<CheckOptions>("check", "List every problem in a task",
+                                                      "my_robot/task.yaml", CheckCommand);
+    app.add_option("TASK", options.task, "A shipped task's name or a YAML file")->required();
+    app.add_option("--set", options.settings, "Change any key of the task; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+  }
+  commands->Add<NoFlags>("terms", "List the reward terms", "",
+                         [](NoFlags) { return TermsCommand(); });
   {
     auto [app, flags] = commands->Add<BenchFlags>(
         "bench", "Measure training speed, and where the time goes", "--json",

@@ -22,12 +22,13 @@ constexpr double kStandingS = 1, kStandingMPerS = 0.05;
 
 class Episode {
  public:
-  Episode(const Problem& problem, const RehearsalOptions& options, int index,
-          FlightRecorder* recorder, RehearsalResult* result)
+  Episode(const std::shared_ptr<const RobotModel>& robot, const v1::PolicyInterface& interface,
+          const RehearsalOptions& options, int index, FlightRecorder* recorder,
+          RehearsalResult* result)
       : options_(options),
         result_(*result),
         command_(TestCommand(WholeTest(options.conditions, options.seed, options.episodes), index)),
-        robot_(problem, options.conditions, options.shuffle_joints,
+        robot_(robot, interface, options.conditions, options.shuffle_joints,
                Random(options.seed, Stream::kTest, index)),
         controller_(&robot_, {.ramp_s = kRampS}, recorder),
         network_(options.loss, options.network_delay_ms / 1000,
@@ -114,7 +115,7 @@ class Episode {
 absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& policy,
                                          const RehearsalOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
-  ABSL_RETURN_IF_ERROR(CheckPayload(*problem->test_robot, options.conditions));
+  ABSL_ASSIGN_OR_RETURN(const auto robot, TestRobot(*problem, options.conditions));
   std::unique_ptr<FlightRecorder> recorder;
   if (!options.record.empty()) {
     ABSL_ASSIGN_OR_RETURN(recorder, FlightRecorder::Open(options.record));
@@ -125,7 +126,7 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
                                      : WriteFileAtomically(cache, policy->bytes()));
   RehearsalResult result;
   for (int index = 0; index < options.episodes; ++index) {
-    Episode episode(*problem, options, index, recorder.get(), &result);
+    Episode episode(robot, policy->interface(), options, index, recorder.get(), &result);
     ABSL_RETURN_IF_ERROR(episode.Boot(policy, cache));
     ABSL_RETURN_IF_ERROR(episode.Walk());
   }

@@ -6,15 +6,16 @@
 
 namespace stride {
 
-SimulatedRobot::SimulatedRobot(const Problem& problem, const v1::Conditions& conditions,
-                               bool shuffle_joints, Random random)
-    : plant_(problem.test_robot),
-      tick_s_(problem.path.interface().control_dt_s() / problem.test_robot->substeps),
+SimulatedRobot::SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
+                               const v1::PolicyInterface& interface,
+                               const v1::Conditions& conditions, bool shuffle_joints, Random random)
+    : plant_(robot),
+      tick_s_(interface.control_dt_s() / robot->substeps),
       delay_ticks_(std::lround(conditions.delay_ms() / 1000 / tick_s_)),
       written_(delay_ticks_ + 1) {
   plant_.Reset(TestRandomization(conditions), {}, random, &state_);
   sensed_ = plant_.Sense();
-  const v1::PolicyInterface& interface = problem.path.interface();
+
   const int moving = interface.joints_size();
   order_.resize(moving + interface.frozen_joints_size());
   std::iota(order_.begin(), order_.end(), 0);

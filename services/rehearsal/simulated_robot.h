@@ -15,8 +15,9 @@ namespace stride {
 class SimulatedRobot final : public Hardware {
  public:
   // `conditions` give friction, payload and the delay from Write to the motors.
-  SimulatedRobot(const Problem& problem, const v1::Conditions& conditions, bool shuffle_joints,
-                 Random random);
+  SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
+                 const v1::PolicyInterface& interface, const v1::Conditions& conditions,
+                 bool shuffle_joints, Random random);
 
   std::vector<std::string> JointNames() const override { return names_; }
   bool Read(Readings* readings) override;

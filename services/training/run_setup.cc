@@ -24,7 +24,10 @@ std::string TaskOf(const RunOptions& options) {
 // runs/NAME, runs/NAME-2 and so on: the first that is free, or for resuming the last that is not.
 Path FolderOf(const RunOptions& options) {
   if (!options.out.empty()) return options.out;
-  const std::string first = Path("runs") / Path(TaskOf(options)).stem();
+  // An imported robot's task is named by its folder.
+  const Path task = std::filesystem::absolute(TaskOf(options)).lexically_normal();
+  const std::string first =
+      Path("runs") / (task.stem() == "task" ? task.parent_path().filename() : task.stem());
   if (options.resume == Resume::kIfThere) return first;
   Path last = first, next = first;
   std::error_code ignored;

@@ -56,8 +56,7 @@ TEST(ControllerTest, JointsAreMatchedByName) {
   rig.sensors.joint_positions_rad = {0.5, 0.9, -0.3};
   rig.Start();
   const auto policy = SmallPolicy();
-  const JointValues expected = PolicyRunner(*policy).Step(
-      {.joint_positions_rad = {-0.3, 0.5}, .linear_velocity_base_m_s = {}}, {});
+  const JointValues expected = PolicyRunner(*policy).Step({{}, {}, {-0.3, 0.5}, {}, {}}, {});
   EXPECT_EQ(rig.written.joints[Rig::kHip].target_rad, expected[0]);
   EXPECT_EQ(rig.written.joints[Rig::kKnee].target_rad, expected[1]);
   EXPECT_EQ(rig.written.joints[Rig::kKnee].kp, 20);

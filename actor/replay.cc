@@ -1,0 +1,54 @@
+#include "actor/replay.h"
+
+#include "actor/walk_test.h"
+#include "common/numbers.h"
+#include "common/walk_verdict.h"
+
+namespace stride {
+
+namespace {
+
+constexpr double kFrameS = 0.02;
+
+void AddFrame(const Plant& plant, v1::Replay* replay) {
+  constexpr std::array<std::string_view, 7> kTypes = {"plane",     "",         "sphere", "capsule",
+                                                      "ellipsoid", "cylinder", "box"};
+  const mjModel& model = *plant.simulator().model();
+  const mjData& data = *plant.simulator().data();
+  for (int geom = 1; geom < model.ngeom; ++geom) {
+    if (replay->shapes_size() < geom) {
+      v1::ReplayShape* shape = replay->add_shapes();
+      shape->set_type(kTypes.at(model.geom_type[geom]));
+      Assign(shape->mutable_size_m(), std::span(model.geom_size + 3 * geom, 3));
+      Assign(shape->mutable_rgba(), std::span(model.geom_rgba + 4 * geom, 4));
+    }
+    std::array<double, 7> pose{};
+    mju_copy3(pose.data(), data.geom_xpos + 3 * geom);
+    mju_mat2Quat(pose.data() + 3, data.geom_xmat + 9 * geom);
+    replay->mutable_shapes(geom - 1)->mutable_poses()->Add(pose.begin(), pose.end());
+  }
+  const Truth& truth = plant.truth();
+  replay->mutable_base_m()->Add(truth.position_world_m.begin(), truth.position_world_m.end());
+  for (const FootTruth& foot : truth.feet)
+    replay->add_ground_force_n(static_cast<float>(foot.force_world_n[2]));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Replay> RecordReplay(const std::shared_ptr<const Problem>& problem,
+                                        const Network& network, double length_s) {
+  v1::Replay replay;
+  const double dt_s = problem->test_robot->nominal->opt.timestep;
+  const int64_t every = std::max(1L, std::lround(kFrameS / dt_s));
+  replay.set_frame_s(static_cast<double>(every) * dt_s);
+  int64_t steps = 0;
+  ABSL_RETURN_IF_ERROR(WalkTest(problem)
+                           .Run(WholeTest({}, 0, 1, length_s), network,
+                                [&](const Plant& plant) {
+                                  if (steps++ % every == 0) AddFrame(plant, &replay);
+                                })
+                           .status());
+  return replay;
+}
+
+}  // namespace stride

@@ -1,0 +1,16 @@
+#ifndef STRIDE_ACTOR_REPLAY_H_
+#define STRIDE_ACTOR_REPLAY_H_
+
+#include "actor/problem.h"
+#include "common/network.h"
+#include "stride/v1/evaluation.pb.h"
+
+namespace stride {
+
+// One test episode on level ground at the walk test's middle command, up to its end or a fall.
+absl::StatusOr<v1::Replay> RecordReplay(const std::shared_ptr<const Problem>& problem,
+                                        const Network& network, double length_s);
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_REPLAY_H_

@@ -1,0 +1,72 @@
+#include "services/cli/task_commands.h"
+
+#include <iostream>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "actor/import/import.h"
+#include "actor/reward.h"
+#include "actor/task_review.h"
+#include "common/config/yaml_writer.h"
+#include "services/lookup.h"
+#include "services/machine.h"
+
+namespace stride {
+
+absl::Status ImportCommand(const ImportOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const ImportedRobot robot, ImportRobot(options.model, options.keep));
+  const std::array files{std::pair{options.out / "robot.xml", robot.mjcf},
+                         std::pair{options.out / "robot.yaml", robot.robot_yaml},
+                         std::pair{options.out / "task.yaml", robot.task_yaml}};
+  for (const auto& [path, text] : files) {
+    if (std::filesystem::exists(path))
+      return absl::AlreadyExistsError(path.string() + ": exists already; choose another --out");
+  }
+  ABSL_RETURN_IF_ERROR(MakeFolders(options.out));
+  for (const auto& [path, text] : files) ABSL_RETURN_IF_ERROR(WriteFileAtomically(path, text));
+  for (const std::string& note : robot.notes) std::cout << note << "\n";
+  const std::string task = files.back().first;
+  ABSL_ASSIGN_OR_RETURN(const auto problem, LoadProblem(task, {}));
+  for (const Finding& finding : ReviewTask(*problem)) {
+    if (!finding.passed)
+      std::cout << "To fix: " << finding.question << " No: " << finding.answer << "\n";
+  }
+  std::cout << "Next: " << CommandName() << " train " << ShellWord(task) << "\n";
+  return absl::OkStatus();
+}
+
+absl::Status CheckCommand(const CheckOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const auto problem, LoadProblem(options.task, options.settings));
+  int failed = 0;
+  for (const Finding& finding : ReviewTask(*problem)) {
+    std::cout << finding.question << (finding.passed ? " yes: " : " NO: ") << finding.answer
+              << "\n";
+    failed += !finding.passed;
+  }
+  return failed == 0
+             ? absl::OkStatus()
+             : absl::AbortedError(absl::StrCat(options.task, " fails ", failed, " of the checks"));
+}
+
+absl::Status TermsCommand() {
+  std::cout << "# Reward terms\n\n`stride terms` prints this page from the table in "
+               "`actor/reward_terms.cc`. "
+               "[Tasks](tasks.md#rewards) explains weights, shapes and gates.\n\n"
+               "v and w are the base's velocities and g is gravity's direction, all in its own "
+               "frame. q0 is the rest pose, and "
+               "a the action. Sums run over the joints with the given `roles`, or over all.\n\n"
+               "| Term | Value | Parameters, with defaults |\n|---|---|---|\n";
+  for (const TermKind& kind : TermKinds()) {
+    const v1::RewardTerm defaults = DefaultParameters(kind);
+    std::vector<std::string> parameters;
+    if (defaults.ByteSizeLong() > 0)
+      parameters = absl::StrSplit(ToYaml(defaults), '\n', absl::SkipEmpty());
+    if (absl::StrContains(kind.defaults, "roles: []")) parameters.emplace_back("roles: []");
+    std::cout << "| `" << kind.name << "` | " << kind.meaning << " | "
+              << (parameters.empty() ? "" : "`" + absl::StrJoin(parameters, "`, `") + "`")
+              << " |\n";
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace stride
