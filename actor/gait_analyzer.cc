@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "actor/walk_test.h"
 #include "common/numbers.h"
 #include "common/walk_verdict.h"
 
@@ -128,14 +127,14 @@ void GaitAnalyzer::AddCycles(v1::GaitReport* report) const {
 
 double GaitAnalyzer::RecoveryS() const {
   const auto window = static_cast<size_t>(kRecoveryWindowS / dt_s_);
-  double x = 0, y = 0, last_off_s = kShoveAtS;
+  double x = 0, y = 0, last_off_s = shove_at_s_;
   for (size_t i = 0; i < samples_.size(); ++i) {
     x += samples_[i].error_x_m_s - (i >= window ? samples_[i - window].error_x_m_s : 0);
     y += samples_[i].error_y_m_s - (i >= window ? samples_[i - window].error_y_m_s : 0);
     if (std::hypot(x, y) > kRecoveredMPerS * window)
       last_off_s = std::max(last_off_s, kUnscoredS + i * dt_s_);
   }
-  return last_off_s - kShoveAtS;
+  return last_off_s - shove_at_s_;
 }
 
 v1::GaitReport MeanOf(std::span<const v1::GaitReport> reports) {

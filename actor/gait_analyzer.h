@@ -13,7 +13,8 @@ inline constexpr int kCycleBins = 25;
 // Measures one test episode in detail. Add is a Plant::Watcher.
 class GaitAnalyzer {
  public:
-  explicit GaitAnalyzer(const Command& command) : command_(command) {}
+  GaitAnalyzer(const Command& command, double shove_at_s)
+      : command_(command), shove_at_s_(shove_at_s) {}
 
   void Add(const Plant& plant);
   v1::GaitReport Finish() const;
@@ -31,7 +32,7 @@ class GaitAnalyzer {
   double RecoveryS() const;
 
   Command command_;
-  double dt_s_ = 0, time_s_ = 0;
+  double shove_at_s_, dt_s_ = 0, time_s_ = 0;
   // Of the scored time.
   std::vector<Sample> samples_;
   // Holds sums where the report has means.

@@ -66,7 +66,8 @@ TestEpisode::TestEpisode(const Problem& problem, const Network& network, const v
       network_(network),
       conditions_(slice.conditions()),
       plant_(*plant),
-      random_(slice.seed(), Stream::kTest, index) {
+      random_(slice.seed(), Stream::kTest, index),
+      shove_step_(ControlSteps(problem.bundle.task(), ShoveAtS(index))) {
   plant_.Reset(TestRandomization(conditions_), {}, random_, &state_);
   problem.path.Reset(&memory_);
 }
@@ -81,7 +82,7 @@ bool TestEpisode::Step(const Command& command, const Plant::Watcher& watcher) {
     const double vx_m_s = random_.Within(conditions_.push_m_s());
     plant_.Push(vx_m_s, random_.Within(conditions_.push_m_s()));
   }
-  if (steps_++ == ControlSteps(task, kShoveAtS))
+  if (steps_++ == shove_step_)
     Shove(conditions_.shove_m_s(), conditions_.shove_direction_deg() * kTwoPi / 360);
   return plant_.Step(targets_rad_, watcher) &&
          !HasFallen(plant_.truth(), plant_.robot().rest_height_m);

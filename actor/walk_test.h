@@ -9,7 +9,8 @@
 
 namespace stride {
 
-inline constexpr double kShoveAtS = 4;
+// Episodes take their shove at different points of the gait.
+inline double ShoveAtS(int episode) { return 4 + 0.14 * (episode % 4); }
 
 // At full fidelity, on the ground that the conditions ask for.
 absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const Problem& problem,
@@ -42,7 +43,7 @@ class TestEpisode {
   v1::ControlMemory memory_;
   Network::Scratch scratch_;
   JointValues targets_rad_{};
-  int steps_ = 0;
+  int steps_ = 0, shove_step_;
 };
 
 // Runs and measures test episodes. For one thread.

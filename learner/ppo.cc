@@ -20,7 +20,6 @@ namespace stride {
 
 namespace {
 
-constexpr double kMaxStd = 5;
 constexpr int kValueBlockRows = 256;
 // A new critic's advantages would ruin a trained actor.
 constexpr int64_t kCriticOnlySteps = 50000;
@@ -140,6 +139,7 @@ class Ppo final : public Algorithm {
     batch.AddMoments(open(state_.mutable_frame_moments()), open(state_.mutable_critic_moments()));
     EstimateValues(&batch);
     Prepare(batch, update);
+    max_std_ = MaxActionStd(task_, update);
     const double rate_before = state_.learning_rate();
     UpdateStats stats = Train(AnnealFactor(task_, update));
     if (!stats.skipped.empty()) {
@@ -322,7 +322,7 @@ class Ppo final : public Algorithm {
           (is_actor ? actor_optimizer_ : critic_optimizer_)
               .Step(gradient, is_actor ? actor_rate : critic_rate, config_.max_gradient_norm());
     });
-    actor_.layers().extras.clamp_(std::log(task_.networks().min_std()), std::log(kMaxStd));
+    actor_.layers().extras.clamp_(std::log(task_.networks().min_std()), std::log(max_std_));
     return !finite[1] ? "critic" : !finite[0] ? "actor" : "";
   }
 
@@ -372,6 +372,7 @@ class Ppo final : public Algorithm {
   // The present update's samples.
   at::Tensor inputs_, critic_inputs_, returns_, start_values_, valid_;
   PolicyTargets targets_;
+  double max_std_ = 0;
   std::vector<Part> parts_;
   c10::ThreadPool pool_;
 };

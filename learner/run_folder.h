@@ -22,6 +22,10 @@ inline Path MetricsPath(const Path& run) { return run / "metrics.csv"; }
 
 inline Path FailedItemPath(const Path& run) { return run / "failed-item.pb"; }
 
+inline std::string RunName(const Path& run) {
+  return std::filesystem::weakly_canonical(run / ".").filename();
+}
+
 // Oldest first.
 std::vector<Path> CheckpointsIn(const Path& run);
 

@@ -7,11 +7,26 @@
 
 namespace stride {
 
-double AnnealFactor(const v1::Task& task, int64_t update) {
-  const v1::Anneal& anneal = task.ppo().anneal();
-  if (anneal.fraction() == 0) return 1;
+namespace {
+
+// 1 until annealing starts, and 0 at the end of the task.
+double AnnealingLeft(const v1::Task& task, int64_t update) {
+  const double fraction = task.ppo().anneal().fraction();
   const double left = 1 - static_cast<double>(update) / UpdatesFor(task, task.steps());
-  return std::lerp(anneal.final_factor(), 1.0, std::clamp(left / anneal.fraction(), 0.0, 1.0));
+  return fraction == 0 ? 1 : std::clamp(left / fraction, 0.0, 1.0);
+}
+
+}  // namespace
+
+double AnnealFactor(const v1::Task& task, int64_t update) {
+  return std::lerp(task.ppo().anneal().final_factor(), 1.0, AnnealingLeft(task, update));
+}
+
+double MaxActionStd(const v1::Task& task, int64_t update) {
+  constexpr double kMaxStd = 5;
+  const double left = AnnealingLeft(task, update);
+  if (left == 1 || !task.ppo().anneal().has_final_std()) return kMaxStd;
+  return std::lerp(task.ppo().anneal().final_std(), task.networks().start_std(), left);
 }
 
 double AdaptRate(const v1::Adaptation& config, double rate, double kl, double anneal_factor) {

@@ -9,6 +9,8 @@ namespace stride {
 // Multiplies the entropy weight, the KL target and fixed learning rates in this update.
 double AnnealFactor(const v1::Task& task, int64_t update);
 
+double MaxActionStd(const v1::Task& task, int64_t update);
+
 double AdaptRate(const v1::Adaptation& config, double rate, double kl, double anneal_factor);
 
 }  // namespace stride

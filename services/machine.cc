@@ -63,6 +63,11 @@ void CatchStopSignals() {
   std::signal(SIGTERM, OnSignal);
 }
 
+void ReleaseStopSignals() {
+  std::signal(SIGINT, SIG_DFL);
+  std::signal(SIGTERM, SIG_DFL);
+}
+
 bool StopRequested() { return stop_requested; }
 
 void WaitForStop() {

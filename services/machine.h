@@ -21,6 +21,7 @@ std::string ShellWord(std::string_view text);
 
 // From now on SIGINT and SIGTERM only make StopRequested true. A second SIGINT ends the process.
 void CatchStopSignals();
+void ReleaseStopSignals();
 bool StopRequested();
 void WaitForStop();
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <thread>
 
+#include "actor/gait_analyzer.h"
 #include "actor/walk_test.h"
 #include "common/walk_verdict.h"
 #include "services/lookup.h"
@@ -10,47 +11,60 @@
 
 namespace stride {
 
-absl::StatusOr<std::vector<v1::TestSummary>> RunTests(const Policy& policy,
-                                                      std::span<const v1::TestSlice> tests) {
+absl::StatusOr<std::vector<TestOutcome>> RunTests(const Policy& policy,
+                                                  std::span<const v1::TestSlice> tests,
+                                                  bool with_gait) {
   ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(policy));
   std::vector<v1::TestSlice> slices;
   for (const v1::TestSlice& test : tests)
     std::ranges::copy(Slices(test, 1), std::back_inserter(slices));
   std::vector<absl::StatusOr<v1::TestResult>> results(slices.size());
+  std::vector<v1::GaitReport> gaits(slices.size());
   {
     std::atomic<size_t> next = 0;
     std::vector<std::jthread> threads(std::min<size_t>(UsableCores(), slices.size()));
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
         WalkTest test(problem);
-        for (size_t i = next++; i < slices.size(); i = next++)
-          results[i] = test.Run(slices[i], policy.network());
+        for (size_t i = next++; i < slices.size(); i = next++) {
+          GaitAnalyzer analyzer(TestCommand(slices[i], slices[i].first()),
+                                ShoveAtS(slices[i].first()));
+          results[i] = test.Run(
+              slices[i], policy.network(),
+              with_gait ? std::bind_front(&GaitAnalyzer::Add, &analyzer) : Plant::Watcher());
+          gaits[i] = analyzer.Finish();
+        }
       });
     }
   }
-  std::vector<v1::TestSummary> summaries;
-  auto result = results.begin();
+  std::vector<TestOutcome> outcomes;
+  size_t first = 0;
   for (const v1::TestSlice& test : tests) {
     std::vector<v1::EpisodeMeasures> episodes;
-    for (int i = 0; i < test.episodes(); ++i, ++result) {
-      ABSL_RETURN_IF_ERROR(result->status());
-      episodes.push_back((*result)->episodes(0));
+    for (const auto& result : std::span(results).subspan(first, test.episodes())) {
+      ABSL_RETURN_IF_ERROR(result.status());
+      episodes.push_back(result->episodes(0));
     }
-    summaries.push_back(Summarize(episodes));
+    outcomes.push_back(
+        {Summarize(episodes), MeanOf(std::span(gaits).subspan(first, test.episodes()))});
+    first += test.episodes();
   }
-  return summaries;
+  return outcomes;
 }
 
-absl::StatusOr<v1::Verdict> Evaluate(const Policy& policy, const v1::Conditions& conditions,
-                                     uint64_t seed, int episodes, bool with_trials) {
+absl::StatusOr<Evaluation> Evaluate(const Policy& policy, const v1::Conditions& conditions,
+                                    uint64_t seed, int episodes, bool with_trials) {
   ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(policy));
-  const v1::Evaluation evaluation =
+  const v1::Evaluation declared =
       with_trials ? problem->bundle.task().evaluation() : v1::Evaluation();
-  std::vector<v1::TestSlice> tests = TestsOf(evaluation, seed);
+  std::vector<v1::TestSlice> tests = TestsOf(declared, seed);
   *tests[0].mutable_conditions() = conditions;
   for (v1::TestSlice& test : tests) test.set_episodes(episodes);
-  ABSL_ASSIGN_OR_RETURN(const auto summaries, RunTests(policy, tests));
-  return Judge(evaluation, summaries);
+  ABSL_ASSIGN_OR_RETURN(const auto walk, RunTests(policy, std::span(tests).first(1), true));
+  ABSL_ASSIGN_OR_RETURN(const auto trials, RunTests(policy, std::span(tests).subspan(1), false));
+  std::vector summaries{walk[0].summary};
+  for (const TestOutcome& trial : trials) summaries.push_back(trial.summary);
+  return Evaluation{Judge(declared, summaries), walk[0].gait};
 }
 
 }  // namespace stride

@@ -10,13 +10,26 @@
 
 namespace stride {
 
-// A summary for each test. The results do not depend on the number of cores.
-absl::StatusOr<std::vector<v1::TestSummary>> RunTests(const Policy& policy,
-                                                      std::span<const v1::TestSlice> tests);
+struct TestOutcome {
+  v1::TestSummary summary;
+  // Only if asked for.
+  v1::GaitReport gait;
+};
+
+// An outcome for each test. The results do not depend on the number of cores.
+absl::StatusOr<std::vector<TestOutcome>> RunTests(const Policy& policy,
+                                                  std::span<const v1::TestSlice> tests,
+                                                  bool with_gait);
+
+struct Evaluation {
+  v1::Verdict verdict;
+  // Of the walk test.
+  v1::GaitReport gait;
+};
 
 // The walk test under `conditions`, and if asked the trials of the policy's task.
-absl::StatusOr<v1::Verdict> Evaluate(const Policy& policy, const v1::Conditions& conditions,
-                                     uint64_t seed, int episodes, bool with_trials);
+absl::StatusOr<Evaluation> Evaluate(const Policy& policy, const v1::Conditions& conditions,
+                                    uint64_t seed, int episodes, bool with_trials);
 
 }  // namespace stride
 

@@ -1,32 +1,36 @@
 # The X2 task to put on a robot: it stands, turns and sidesteps, on an imperfect machine, under hard
 # pushes.
 extend: x2-walk
-steps: 20000000
+steps: 26000000
 
-gait: {period_base_s: 0.52, period_span_s: 0.08}
-observation: {history: 5, noise_level: 1}
+control: {full_torque_speed_fraction: 0.8}
+# Hard pushes call for steps that cross, so the legs must be able to hit each other.
+physics: {collisions: all}
+observation: {history: 5, noise_level: 0.6}
 
 commands:
-  vx_m_s: [-0.4, 0.8]
+  vx_m_s: [-0.4, 0.7]
   vy_m_s: [-0.3, 0.3]
   yaw_rate_rad_s: [-0.8, 0.8]
   redraw_s: 5
-  stand_probability: 0.15
+  deadband_m_s: 0.08
+  stand_probability: 0.2
   straight_probability: 0.3
 
 reward:
   terms:
     tracking_lin_vel: {weight: 1.5, std: 0.4}
     tracking_ang_vel: {weight: 1, std: 0.4}
-    tracking_mean_lin_vel: {weight: 1.5, std: 0.15}
+    tracking_mean_lin_vel: {weight: 2, std: 0.15}
     tracking_mean_ang_vel: {weight: 0.7, std: 0.2}
     feet_arc: {weight: 2}
-    feet_planted: {weight: 0.75, when: standing}
+    feet_planted: {weight: 1.5, when: standing}
+    feet_down: {term: feet_arc, weight: 3, target: 0, std: 0.025, when: standing}
     stand_still: {weight: -0.3}
     action_rate: {weight: -0.015}
     target_limits: {weight: -0.3}
     alive: {weight: 2}
-    termination: {weight: -100}
+    termination: {weight: -200}
 
 randomization:
   friction: [0.12, 2]
@@ -47,7 +51,7 @@ randomization:
   encoder_offset_rad: [-0.015, 0.015]
   gyro_bias_rad_s: [-0.02, 0.02]
   imu_tilt_bias_rad: [-0.015, 0.015]
-  push: {interval_s: 4, speed_m_s: 1.5}
+  push: {interval_s: 3, speed_m_s: 1.5}
   kick: {interval_s: 2, speed_m_s: 0.02, spin_rad_s: 0.005}
 
 curricula:
@@ -55,20 +59,22 @@ curricula:
     from: {randomization.push.speed_m_s: 0.2}
     stages: 13
     episodes: 60
-    raise_above: {tracking: 0.3, alive: 0.7}
+    raise_above: {tracking: 0.3, alive: 0.6}
     lower_below: {tracking: 0.05, alive: 0.15}
 
 networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
 ppo:
-  gamma: 0.975
+  gamma: 0.98
   lambda: 0.92
+  clip: 0.25
   entropy: 0.004
-  adaptation: {target_kl: 0.04}
-  anneal: {fraction: 0.6}
-rollout: {environments: 128, steps: 24, shard_size: 32}
+  minibatches: 6
+  adaptation: {target_kl: 0.035}
+  anneal: {fraction: 0.6, final_std: 0.12}
+rollout: {environments: 192, steps: 24, shard_size: 32}
 evaluation:
-  start_steps: 12000000
-  every_steps: 4000000
+  start_steps: 22000000
+  every_steps: 2000000
   every_steps_once_passed: 4000000
   trials:
     push: {conditions: {push_m_s: 1.5}, min_upright: 0.9}

@@ -5,7 +5,7 @@
 #include "common/task.h"
 #include "learner/ppo.h"
 #include "learner/run_state.h"
-#include "services/cli/output.h"
+#include "services/json.h"
 #include "services/machine.h"
 
 namespace stride {

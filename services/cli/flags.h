@@ -53,13 +53,16 @@ inline constexpr char kPolicyHelp[] = "A policy file, a run folder, or a shipped
 inline constexpr char kJsonHelp[] = "Print the result as JSON";
 
 namespace v1 {
+class Compute;
 class Conditions;
-}
+}  // namespace v1
 struct ListenOptions;
 
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions);
+void AddComputeFlags(CLI::App& app, v1::Compute& compute);
 void AddListenFlags(CLI::App& app, ListenOptions& listen);
 
+void AddExperimentCommands(Commands* commands);
 void AddRobotCommands(Commands* commands);
 void AddTrainingCommands(Commands* commands);
 void AddPolicyCommands(Commands* commands);

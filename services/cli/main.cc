@@ -31,6 +31,7 @@ int Run(int argc, char** argv) {
   stride::Commands commands(&app);
   stride::AddTrainingCommands(&commands);
   stride::AddPolicyCommands(&commands);
+  stride::AddExperimentCommands(&commands);
   stride::AddRobotCommands(&commands);
   try {
     app.parse(argc, argv);

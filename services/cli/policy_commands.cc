@@ -2,21 +2,19 @@
 
 #include <iostream>
 
-#include "services/cli/output.h"
+#include "services/json.h"
 #include "services/lookup.h"
 #include "services/onnx_export.h"
-#include "services/testing.h"
 
 namespace stride {
 
 absl::Status EvalCommand(const EvalOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
-  ABSL_ASSIGN_OR_RETURN(
-      const v1::Verdict verdict,
-      Evaluate(*policy, options.conditions, options.seed, options.episodes, options.trials));
-  Json result = VerdictJson(verdict);
-  result["policy_sha256"] = policy->sha256();
-  result["origin"] = ToJson(policy->description().origin());
+  ABSL_ASSIGN_OR_RETURN(Json result, Assess(*policy, options.assess));
+  if (!options.as_json) {  // Too long to read; the report draws them.
+    result.erase("torque_over_cycle_nm");
+    result.erase("ground_force_over_cycle_n");
+  }
   Print(result, options.as_json);
   return absl::OkStatus();
 }

@@ -4,16 +4,14 @@
 #include <string>
 
 #include "common/files.h"
-#include "common/walk_verdict.h"
+#include "services/reports/assessment.h"
 
 namespace stride {
 
 struct EvalOptions {
   std::string policy;
-  v1::Conditions conditions;
-  uint64_t seed = 0;
-  int episodes = kTestEpisodes;
-  bool trials = false, as_json = false;
+  AssessOptions assess;
+  bool as_json = false;
 };
 
 absl::Status EvalCommand(const EvalOptions& options);

@@ -43,13 +43,16 @@ void AddPolicyCommands(Commands* commands) {
     auto [app, options] = commands->Add<EvalOptions>("eval", "Run the walk test",
                                                      "runs/x2-walk --push 0.5 --json", EvalCommand);
     app.add_option("POLICY", options.policy, kPolicyHelp)->required();
-    AddConditionFlags(app, options.conditions);
-    app.add_option("--episodes", options.episodes, "Of 20 s each")
+    AddConditionFlags(app, options.assess.conditions);
+    app.add_option("--episodes", options.assess.episodes, "Of 20 s each")
         ->check(Between(1, 100000))
         ->capture_default_str();
-    app.add_option("--seed", options.seed, "Of the starts and pushes")->check(Between(0, 1e15));
-    app.add_flag("--trials", options.trials,
+    app.add_option("--seed", options.assess.seed, "Of the starts and pushes")->check(Between(0, 1e15));
+    app.add_flag("--trials", options.assess.trials,
                  "Also run the further trials that the policy's task declares");
+    app.add_flag("--grid", options.assess.grid,
+                 "Also vary friction, payload, delay and pushes, past the trained ranges");
+    app.add_flag("!--quick", options.assess.recovery, "Leave out the search for the largest push");
     app.add_flag("--json", options.as_json, kJsonHelp);
   }
   {

@@ -4,7 +4,7 @@
 
 #include "common/trained_ranges.h"
 #include "common/walk_verdict.h"
-#include "services/cli/output.h"
+#include "services/json.h"
 #include "services/lookup.h"
 #include "services/machine.h"
 #include "services/monitoring/metrics.h"

@@ -6,12 +6,12 @@
 #include "absl/strings/str_format.h"
 #include "actor/worker.h"
 #include "common/task.h"
-#include "learner/curriculum.h"
 #include "learner/run_state.h"
-#include "services/cli/output.h"
+#include "services/json.h"
 #include "services/machine.h"
 #include "services/monitoring/metrics.h"
 #include "services/monitoring/metrics_server.h"
+#include "services/reports/page.h"
 #include "services/training/local_actors.h"
 
 namespace stride {
@@ -35,8 +35,8 @@ absl::Status TrainCommand(const TrainOptions& options) {
   if (unfinished) {
     std::cout << "Next: " << stride << " train --out " << run << " --resume\n";
   } else {
-    std::cout << "Next: " << stride << " eval " << run << ", or " << stride << " export " << run
-              << " --onnx policy.onnx\n";
+    std::cout << "Next: open " << (outcome.folder / "report.html").string() << ", or " << stride
+              << " play " << run << "\n";
   }
   return absl::OkStatus();
 }
@@ -57,41 +57,11 @@ absl::Status ActorCommand(const ActorOptions& options, const std::string& metric
 
 absl::Status InspectCommand(const Path& run, bool as_json) {
   ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(run, Say));
-  const v1::Task& task = state.bundle().task();
-  const v1::EvaluationState& evaluation = state.evaluation();
-  Json curricula = Json::object();
-  for (const std::string& name : SortedKeys(state.curricula())) {
-    const v1::CurriculumState& curriculum = state.curricula().at(name);
-    curricula[name] = {{"level", CurriculumValue(task, name, curriculum.stage())},
-                       {"stage", curriculum.stage()},
-                       {"stages", task.curricula().at(name).stages()},
-                       {"waits_for", UnmetCondition(task.curricula().at(name), curriculum)}};
-    if (as_json) curricula[name]["verdicts"] = ToJson(curriculum)["verdicts"];
+  Json result = StateJson(state);
+  for (Json& curriculum : result["curricula"]) {
+    if (!as_json) curriculum.erase("verdicts");
   }
-  const bool walked = evaluation.has_seconds_to_walk();
-  Print({{"task", state.bundle().name()},
-         {"seed", task.seed()},
-         {"steps", StepsOf(state)},
-         {"updates", state.updates()},
-         {"weights_sha256", WeightsSha256(state)},
-         {"elapsed_s", state.elapsed_s()},
-         {"walks", evaluation.has_best()},
-         {"seconds_to_walk", walked ? Json(evaluation.seconds_to_walk()) : Json()},
-         {"steps_to_walk", walked ? Json(evaluation.steps_to_walk()) : Json()},
-         {"final_policy_update", FinalWeights(state).version()},
-         {"final_policy_test", walked ? VerdictJson(evaluation.best_verdict()) : Json()},
-         {"curricula", curricula},
-         {"diverged_steps", state.diverged_steps()},
-         {"skipped_updates", state.skipped_updates()},
-         {"reproducible", state.not_reproducible().empty()},
-         {"not_reproducible_because", state.not_reproducible()},
-         {"compute", ToJson(state.compute())},
-         {"command", state.command()},
-         {"versions",
-          {{"stride", state.stride_version()},
-           {"checkpoint_format", kCheckpointFile.format_version},
-           {"policy_format", kPolicyFile.format_version}}}},
-        as_json);
+  Print(result, as_json);
   return absl::OkStatus();
 }
 

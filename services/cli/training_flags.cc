@@ -25,17 +25,7 @@ void AddTaskFlags(CLI::App& app, RunOptions& run) {
   };
   add_setting("--set", "", "Change any key of the task; may be repeated")->type_name("KEY=VALUE");
   add_setting("--seed", "seed=", "The same as --set seed=N")->type_name("N");
-  v1::Compute& compute = run.compute;
-  app.add_option_function<int>(
-         "--threads", [&](int count) { compute.set_threads(count); },
-         "The learner's threads; 1 by default. Changes the rounding, so the weights")
-      ->check(Between(1, 256));
-  app.add_option("--device", *compute.mutable_device(),
-                 "Where the learner computes; cpu by default")
-      ->check(CLI::IsMember({"cpu", "cuda"}));
-  app.add_option("--precision", *compute.mutable_precision(),
-                 "Of the learner's matrix products; by default bfloat16 if the CPU has it")
-      ->check(CLI::IsMember({"float32", "bfloat16"}));
+  AddComputeFlags(app, run.compute);
 }
 
 void AddActorCount(CLI::App& app, TrainOptions& options) {
@@ -77,6 +67,19 @@ struct BenchFlags {
 };
 
 }  // namespace
+
+void AddComputeFlags(CLI::App& app, v1::Compute& compute) {
+  app.add_option_function<int>(
+         "--threads", [&](int count) { compute.set_threads(count); },
+         "The learner's threads; 1 by default. Changes the rounding, so the weights")
+      ->check(Between(1, 256));
+  app.add_option("--device", *compute.mutable_device(),
+                 "Where the learner computes; cpu by default")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_option("--precision", *compute.mutable_precision(),
+                 "Of the learner's matrix products; by default bfloat16 if the CPU has it")
+      ->check(CLI::IsMember({"float32", "bfloat16"}));
+}
 
 void AddListenFlags(CLI::App& app, ListenOptions& listen) {
   app.add_option("--listen", listen.address, "Where actors and robots connect")

@@ -99,6 +99,8 @@ absl::Status CheckSameTask(const RunOptions& options, const v1::TaskBundle& stor
       AsUtf8(Path(options.task).stem().string()) != stored.name()) {
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
   }
+  const auto today = LoadProblem(TaskOf(options), options.settings);
+  if (today.ok() && Serialize((*today)->bundle) == Serialize(stored)) return absl::OkStatus();
   Problems problems;
   v1::TaskBundle changed = stored;
   for (const std::string& setting : options.settings)
@@ -110,9 +112,7 @@ absl::Status CheckSameTask(const RunOptions& options, const v1::TaskBundle& stor
   if (Serialize(asked->bundle) != Serialize(stored)) {
     return Invalid("--seed and --set cannot change a run; start a new one --from it instead");
   }
-  if (options.task.empty()) return absl::OkStatus();
-  if (const auto today = LoadProblem(options.task, options.settings);
-      !today.ok() || Serialize((*today)->bundle) != Serialize(stored)) {
+  if (!options.task.empty()) {
     Say(absl::StrCat("the run's own task differs from ", options.task,
                      ", and is the one in force"));
   }

@@ -4,9 +4,13 @@
 #include "common/clock.h"
 #include "common/task.h"
 #include "learner/result_check.h"
+#include "learner/run_state.h"
 #include "services/machine.h"
 #include "services/monitoring/metrics.h"
 #include "services/monitoring/metrics_server.h"
+#include "services/reports/live_page.h"
+#include "services/reports/page.h"
+#include "services/reports/tensorboard.h"
 #include "services/training/local_actors.h"
 #include "services/training/progress.h"
 #include "services/training/rollout_service.h"
@@ -21,10 +25,9 @@ struct SignalWatcher final : TrainingObserver {
 
 // The arguments by which an actor on this machine reaches the server.
 std::vector<std::string> ActorArguments(const TrainOptions& options, Address address,
-                                        const Path& run) {
+                                        const Path& token) {
   if (address.host == "0.0.0.0" || address.host == "[::]") address.host = "127.0.0.1";
-  if (options.listen.certs.empty())
-    return {"--learner", address.ToString(), "--token", TokenPath(run)};
+  if (options.listen.certs.empty()) return {"--learner", address.ToString(), "--token", token};
   return {"--learner", address.ToString(), "--certs",
           (options.listen.certs / "../actor").lexically_normal()};
 }
@@ -43,7 +46,8 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   const v1::ProblemShape& shape = run.problem->shape;
   const int64_t last_update = UpdatesFor(task, options.steps.value_or(task.steps()));
 
-  ABSL_ASSIGN_OR_RETURN(const std::string token, EnsureToken(TokenPath(folder)));
+  const Path token_path = options.token.empty() ? TokenPath(folder) : options.token;
+  ABSL_ASSIGN_OR_RETURN(const std::string token, EnsureToken(token_path));
   WorkExchange exchange(task, shape);
   RolloutService rollouts(run.state, Access(token), &exchange, Say);
   PolicyStore store(folder, Say);
@@ -60,16 +64,20 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   observers.push_back(learner_metrics.get());
 
   const int actor_count = options.actors.value_or(std::min(UsableCores(), ShardCount(task)));
-  const std::vector<std::string> arguments = ActorArguments(options, server->address(), folder);
+  const std::vector<std::string> arguments = ActorArguments(options, server->address(), token_path);
   LocalActors actors(actor_count, arguments);
   observers.push_back(&actors);
   Progress progress(last_update, exchange, actor_count > 0);
+  TensorBoardLog tensorboard(folder, run.state);
+  observers.push_back(&tensorboard);
+  std::unique_ptr<LivePage> page;
   if (!options.quiet) {
-    observers.push_back(&progress);
+    ABSL_ASSIGN_OR_RETURN(page, LivePage::Start(folder, run.state, shape.interface(), exchange));
+    observers.insert(observers.end(), {&progress, page.get()});
     Say(absl::StrCat("training ", run.state.bundle().name(), " in ", folder.string(), " with ",
                      actor_count, " local actors, in ", run.state.compute().precision(),
                      "\nlistening on ", server->address().ToString(), " with metrics at ",
-                     metrics->url()));
+                     metrics->url(), "\nwatch it at ", page->url()));
     if (actor_count == 0) {
       Say(absl::StrCat("add actors with: ", CommandName(), " actor ",
                        absl::StrJoin(arguments, " ", [](std::string* out, const std::string& word) {
@@ -83,6 +91,13 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   const absl::Status trained = Trainer::Run(
       {shape, *run.algorithm, exchange, run.folder, observers, start_s}, last_update, &run.state);
   rollouts.Close(/*complete=*/trained.ok());
+  if (trained.ok() && options.report && StepsOf(run.state) >= task.steps()) {
+    Say("writing the report");
+    const auto report =
+        WriteReport(folder, run.state, /*thorough=*/run.state.evaluation().has_best());
+    if (!report.ok())
+      Say(absl::StrCat("the run is saved, but has no report: ", report.status().message()));
+  }
   if (trained.ok() && options.stay) {
     Say("training is complete; serving until stopped");
     WaitForStop();

@@ -19,6 +19,11 @@ struct TrainOptions {
   ListenOptions listen;
   // Once training is complete, serves until signalled.
   bool stay = false;
+  // Empty means the run's own.
+  Path token;
+  // Writes report.html once the task is complete.
+  bool report = true;
+  // No progress, and no pages.
   bool quiet = false;
 };
 

@@ -1,4 +1,4 @@
-#include "services/cli/output.h"
+#include "services/json.h"
 
 #include <iostream>
 
@@ -9,22 +9,30 @@ namespace stride {
 
 namespace {
 
-std::string Dump(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string Rounded(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_array() && value.size() == 2) return Rounded(value[0]) + " to " + Rounded(value[1]);
+  if (!value.is_number_float()) return Dump(value);
+  return absl::StrFormat("%.*g", std::abs(value.get<double>()) < 1000 ? 4 : 7, value.get<double>());
 }
 
 void PrintList(const Json& object, const std::string& indent) {
   for (const auto& [key, value] : object.items()) {
     if (value.is_structured() && value.empty()) continue;
     std::cout << indent << (object.is_array() ? "-" : key + ":");
-    if (value.is_object() || (value.is_array() && !value[0].is_number())) {
+    const auto simple = [](const Json& part) {
+      return part.is_primitive() || (part.is_array() && part.size() == 2);
+    };
+    if (value.is_structured() && value.size() <= 4 && !value.begin()->is_string() &&
+        std::ranges::all_of(value, simple)) {
+      for (const auto& [name, part] : value.items())
+        std::cout << (value.is_object() ? "  " + name : "") << " " << Rounded(part);
+      std::cout << "\n";
+    } else if (value.is_object() || (value.is_array() && !value[0].is_number())) {
       std::cout << "\n";
       PrintList(value, indent + "  ");
-    } else if (value.is_number_float()) {
-      const auto number = value.get<double>();
-      std::cout << absl::StrFormat(" %.*g\n", std::abs(number) < 1000 ? 4 : 7, number);
     } else {
-      std::cout << " " << (value.is_string() ? value.get<std::string>() : Dump(value, -1)) << "\n";
+      std::cout << " " << Rounded(value) << "\n";
     }
   }
 }
@@ -64,6 +72,10 @@ Json ValueOf(const Message& message, const Field* field, int index) {
 }
 
 }  // namespace
+
+std::string Dump(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 void Print(const Json& result, bool as_json) {
   if (as_json) {

@@ -1,6 +1,6 @@
-// Results on standard output.
-#ifndef STRIDE_SERVICES_CLI_OUTPUT_H_
-#define STRIDE_SERVICES_CLI_OUTPUT_H_
+// Results as JSON.
+#ifndef STRIDE_SERVICES_JSON_H_
+#define STRIDE_SERVICES_JSON_H_
 
 #include <nlohmann/json.hpp>
 
@@ -10,7 +10,10 @@ namespace stride {
 
 using Json = nlohmann::ordered_json;
 
-// As JSON, or as an indented "key: value" list with rounded numbers.
+// Bytes that are not UTF-8 are replaced.
+std::string Dump(const Json& value, int indent = -1);
+
+// To standard output: as JSON, or as an indented "key: value" list with rounded numbers.
 void Print(const Json& result, bool as_json);
 
 // Every field by its name, set or not, with 64-bit integers as numbers.
@@ -20,4 +23,4 @@ Json VerdictJson(const v1::Verdict& verdict);
 
 }  // namespace stride
 
-#endif  // STRIDE_SERVICES_CLI_OUTPUT_H_
+#endif  // STRIDE_SERVICES_JSON_H_

@@ -1,0 +1,35 @@
+#ifndef STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
+#define STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
+
+#include "services/training/session.h"
+
+namespace stride {
+
+struct SweepOptions {
+  std::string file;
+  // Its run's `out` is the sweep's folder.
+  TrainOptions train;
+};
+
+struct CompareOptions {
+  std::vector<Path> runs;
+  v1::Conditions conditions;
+  Path out = "runs";
+};
+
+struct PlayOptions {
+  std::string policy;
+  v1::Conditions conditions;
+  Path video;
+  std::optional<double> seconds;
+  int width = 640;
+};
+
+absl::Status ReportCommand(const Path& run);
+absl::Status SweepCommand(const SweepOptions& options);
+absl::Status CompareCommand(const CompareOptions& options);
+absl::Status PlayCommand(const PlayOptions& options);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_

@@ -1,0 +1,50 @@
+#include "services/cli/experiment_commands.h"
+#include "services/cli/flags.h"
+
+namespace stride {
+
+void AddExperimentCommands(Commands* commands) {
+  {
+    auto [app, run] =
+        commands->Add<Path>("report", "Write RUN/report.html", "runs/x2-walk", ReportCommand);
+    app.add_option("RUN", run, "A run folder")->required();
+  }
+  {
+    auto [app, options] =
+        commands->Add<PlayOptions>("play", "Steer a policy in a window, or film it",
+                                   "x2-robust --video walk.gif", PlayCommand);
+    app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+    app.add_option("--video", options.video, "Write an .mp4 or .gif; needs no display")
+        ->type_name("FILE");
+    app.add_option("--seconds", options.seconds, "6 for a video; a window stays until closed")
+        ->check(Between(0.1, 3600));
+    app.add_option("--width", options.width, "In pixels")
+        ->check(Between(64, 3840))
+        ->capture_default_str();
+    AddConditionFlags(app, options.conditions);
+  }
+  {
+    auto [app, options] =
+        commands->Add<SweepOptions>("sweep", "Train variants with several seeds, and compare them",
+                                    "push-curriculum", SweepCommand);
+    app.add_option("FILE", options.file, "A shipped sweep's name or a YAML file")->required();
+    app.add_option("--out", options.train.run.out, "The sweep's folder; runs/NAME by default")
+        ->type_name("DIR");
+    app.add_option("--actors", options.train.actors,
+                   "Local actor processes; 0 leaves the work to those that connect")
+        ->check(Between(0, 1024));
+    AddComputeFlags(app, options.train.run.compute);
+    AddListenFlags(app, options.train.listen);
+  }
+  {
+    auto [app, options] = commands->Add<CompareOptions>(
+        "compare", "Compare runs on one common test", "runs/a runs/b --push 1", CompareCommand);
+    app.add_option("RUN", options.runs, "Run folders, or folders of them")->required();
+    app.add_option("--out", options.out, "Where compare.html and compare.csv go")
+        ->type_name("DIR")
+        ->capture_default_str();
+    AddConditionFlags(app, options.conditions);
+  }
+}
+
+}  // namespace stride

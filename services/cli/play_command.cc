@@ -1,0 +1,109 @@
+#include <sys/wait.h>
+
+#include <iostream>
+#include <thread>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "actor/viewer.h"
+#include "actor/walk_test.h"
+#include "common/clock.h"
+#include "common/trained_ranges.h"
+#include "common/walk_verdict.h"
+#include "services/cli/experiment_commands.h"
+#include "services/lookup.h"
+#include "services/machine.h"
+
+namespace stride {
+
+namespace {
+
+constexpr double kVideoS = 6, kVideoHz = 25, kShoveMPerS = 0.6;
+
+// Returns false to quit.
+bool Steer(char key, Command* command, TestEpisode* episode) {
+  constexpr std::string_view kShoves = "IJKL";
+  command->vx_m_s += 0.1 * ((key == 'W') - (key == 'S'));
+  command->vy_m_s += 0.1 * ((key == 'Q') - (key == 'E'));
+  command->yaw_rate_rad_s += 0.2 * ((key == 'A') - (key == 'D'));
+  if (key == ' ') *command = {};
+  if (const size_t quarter = kShoves.find(key); quarter != std::string_view::npos)
+    episode->Shove(kShoveMPerS, quarter * kTwoPi / 4);
+  return key != '\033';
+}
+
+absl::Status Interact(const Policy& policy, const Problem& problem, const v1::TestSlice& test,
+                      double seconds, Plant* plant, Viewer* viewer) {
+  const double dt_s = policy.interface().control_dt_s(), start_s = SteadySeconds();
+  Command command = TestCommand(test, 0);
+  std::optional<TestEpisode> episode;
+  for (double due_s = start_s; SteadySeconds() - start_s < seconds;) {
+    // Slow drawing drops frames, and only very slow drawing slows the robot.
+    for (due_s = std::max(due_s, SteadySeconds() - 0.2); due_s <= SteadySeconds() || !episode;
+         due_s += dt_s) {
+      if (!episode || !episode->Step(command))
+        episode.emplace(problem, policy.network(), test, 0, plant);
+    }
+    viewer->Draw(
+        absl::StrFormat("forward %.1f m/s (W S)\nleft %.1f m/s (Q E)\nturn %.1f rad/s (A D)\nstop: "
+                        "space\npush: I J K L",
+                        command.vx_m_s, command.vy_m_s, command.yaw_rate_rad_s));
+    for (const char key : viewer->Show()) {
+      if (!Steer(key, &command, &*episode)) return absl::OkStatus();
+      command = HoldToTrained(command, policy.description().trained());
+    }
+    std::this_thread::sleep_for(Seconds(due_s - SteadySeconds()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Film(const PlayOptions& options, int height, double dt_s, const Command& command,
+                  TestEpisode* episode, Viewer* viewer) {
+  const bool gif = absl::AsciiStrToLower(options.video.extension().string()) == ".gif";
+  const std::string encoder =
+      absl::StrCat("ffmpeg -v error -y -f rawvideo -pix_fmt rgb24 -r ", kVideoHz, " -s ",
+                   options.width, "x", height, " -i - ",
+                   gif ? "-vf 'vflip,split[a][b];[a]palettegen=48[p];[b][p]paletteuse=none'"
+                       : "-vf vflip -pix_fmt yuv420p",
+                   " ", ShellWord("file:" + options.video.string()));
+  FILE* pipe =
+      popen(encoder.c_str(), "w");  // NOLINT(bugprone-command-processor): the path is quoted.
+  if (pipe == nullptr) return FileError("ffmpeg");
+  for (int frame = 0, steps = 0;
+       frame < options.seconds.value_or(kVideoS) * kVideoHz && ferror(pipe) == 0; ++frame) {
+    for (; steps * dt_s < frame / kVideoHz - 1e-9; ++steps) episode->Step(command);
+    viewer->Draw("");
+    const auto pixels = viewer->Pixels();
+    std::fwrite(pixels.data(), 1, pixels.size(), pipe);
+  }
+  if (pclose(pipe) != 0)
+    return absl::InternalError("ffmpeg, which must be on the PATH, did not write " +
+                               options.video.string());
+  std::cout << "Wrote " << options.video.string() << "\n";
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status PlayCommand(const PlayOptions& options) {
+  const std::string kind = absl::AsciiStrToLower(options.video.extension().string());
+  if (!options.video.empty() && kind != ".mp4" && kind != ".gif")
+    return Invalid("--video: the name must end in .mp4 or .gif");
+  if (options.width % 8 != 0) return Invalid("--width: must be a multiple of 8");
+  ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
+  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
+  ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*problem, options.conditions));
+  const v1::TestSlice test = WholeTest(options.conditions, 0, 1);
+  Plant plant(std::move(robot));
+  TestEpisode episode(*problem, policy->network(), test, 0, &plant);
+  const int height = options.width * 3 / 4;
+  ABSL_ASSIGN_OR_RETURN(const auto viewer, Viewer::Open(plant.simulator(), options.width, height,
+                                                        options.video.empty()));
+  if (options.video.empty())
+    return Interact(*policy, *problem, test, options.seconds.value_or(INFINITY), &plant,
+                    viewer.get());
+  return Film(options, height, policy->interface().control_dt_s(), TestCommand(test, 0), &episode,
+              viewer.get());
+}
+
+}  // namespace stride

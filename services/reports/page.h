@@ -1,0 +1,25 @@
+// The data of Stride's pages, and the one HTML file around it. services/web draws them.
+#ifndef STRIDE_SERVICES_REPORTS_PAGE_H_
+#define STRIDE_SERVICES_REPORTS_PAGE_H_
+
+#include <string>
+
+#include "common/policy.h"
+#include "services/json.h"
+#include "stride/v1/checkpoint.pb.h"
+
+namespace stride {
+
+absl::StatusOr<std::string> RenderPage(const Json& data);
+
+// What `stride inspect` says.
+Json StateJson(const v1::Checkpoint& state);
+absl::StatusOr<Json> ReplayJson(const Policy& policy);
+
+// Writes RUN/report.html, about the final policy. `thorough` adds pushes and the grid, which take
+// some seconds.
+absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, bool thorough);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_REPORTS_PAGE_H_

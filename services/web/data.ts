@@ -1,0 +1,53 @@
+// What services/reports puts into a page.
+
+export type Series = (number | null)[];
+export type Curves = Record<string, Series>;
+
+export interface Replay {
+  frame_s: number;
+  shapes: { type: string; size_m: number[]; rgba: number[]; poses: number[] }[];
+  base_m: number[];
+  ground_force_n: number[];
+}
+
+export interface GridCell {
+  value: number;
+  trained: boolean;
+  upright: number;
+  interval: [number, number];
+}
+
+export interface Test {
+  walks: boolean;
+  gait: string;
+  failures: string[];
+  joint_power_w: Record<string, number>;
+  torque_over_cycle_nm: Curves;
+  ground_force_over_cycle_n: Curves;
+  recovery?: Record<string, { largest_push_m_s: number; recovery_s: number | null }>;
+  grid?: Record<string, GridCell[]>;
+  [measure: string]: unknown;
+}
+
+export interface Run {
+  kind: "run";
+  name: string;
+  state: {
+    steps: number;
+    command: string;
+    seconds_to_walk: number | null;
+    curricula: Record<string, { level: number; stage: number; stages: number; waits_for: string }>;
+  };
+  curves: Curves;
+  // A report has the first two, and a live page the third.
+  replay?: Replay;
+  test?: Test;
+  actors?: { name: string; threads: number; results: number }[];
+}
+
+export interface Comparison {
+  kind: "comparison";
+  conditions: string;
+  differences: Record<string, string[]>;
+  groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, [number, number]> }[];
+}
