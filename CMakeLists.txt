@@ -29,6 +29,7 @@ if(STRIDE_TRAINING)
                   tinyxml2 Eigen3 glfw3 httplib)
     find_package(${package} CONFIG REQUIRED)
   endforeach()
+  find_package(ZLIB REQUIRED)
 endif()
 
 include(cmake/targets.cmake)

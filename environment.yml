@@ -26,4 +26,5 @@ dependencies:
   - glfw=3.5.1
   - cpp-httplib=0.43.2
   - nodejs=26.10.0
+  - zlib=1.3.2
   - gtest=1.18.0

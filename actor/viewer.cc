@@ -35,7 +35,10 @@ Viewer::Viewer(const Simulator& simulator, GLFWwindow* window, mjrRect area, boo
   model->vis.global.offwidth = area.width;
   model->vis.global.offheight = area.height;
   model->vis.quality.shadowsize = 0;
-  std::fill_n(model->vis.headlight.ambient, 3, 0.45F);
+  std::fill_n(model->vis.headlight.ambient, 3, 0.62F);
+  std::ranges::copy(std::array{0.42F, 0.5F, 0.58F, 1.0F}, model->vis.rgba.fog);
+  model->vis.map.fogstart = 1;
+  model->vis.map.fogend = 2;
   std::fill_n(model->vis.headlight.specular, 3, 0.1F);
   std::ranges::copy(std::array{0.42F, 0.5F, 0.58F, 1.0F}, model->geom_rgba);
   model->stat.extent = 4;
@@ -46,6 +49,7 @@ Viewer::Viewer(const Simulator& simulator, GLFWwindow* window, mjrRect area, boo
   mjv_defaultOption(&options_);
   mjv_defaultScene(&scene_);
   mjv_makeScene(model, &scene_, 2000);
+  scene_.flags[mjRND_FOG] = 1;
   mjr_defaultContext(&context_);
   mjr_makeContext(model, &context_, mjFONTSCALE_100);
   mjr_setBuffer(on_screen ? mjFB_WINDOW : mjFB_OFFSCREEN, &context_);

@@ -31,6 +31,7 @@ if(STRIDE_ONLINE)
 endif()
 if(STRIDE_TRAINING)
   stride_protos(stride_training_proto
-    FILES options config environment evaluation rollout checkpoint tensorboard LINKS stride_policy_proto)
+    FILES options config environment evaluation rollout checkpoint tensorboard wandb
+    LINKS stride_policy_proto)
   stride_protos(stride_rollout_proto FILES rollout_service LINKS stride_training_proto gRPC::grpc++)
 endif()

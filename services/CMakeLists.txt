@@ -11,14 +11,14 @@ stride_library(stride_services GLUE
           monitoring/metrics.cc monitoring/metrics_server.cc
           rehearsal/bad_network.cc rehearsal/rehearsal.cc rehearsal/simulated_robot.cc
           reports/assessment.cc reports/comparison.cc reports/curves.cc reports/live_page.cc
-          reports/page.cc reports/tensorboard.cc
+          reports/page.cc reports/tensorboard.cc reports/wandb.cc
           rpc/access.cc rpc/certificates.cc rpc/server.cc
           serving/control_session.cc serving/policy_service.cc serving/policy_store.cc serving/releases.cc
           training/actor_client.cc training/local_actors.cc training/progress.cc
           training/rollout_service.cc training/run_setup.cc training/session.cc training/sweep.cc
   LINKS stride_actor stride_ppo stride_rollout_proto stride_robot_online gRPC::grpc++_reflection
         indicators::indicators ONNX::onnx_proto prometheus-cpp::pull nlohmann_json::nlohmann_json
-        httplib::httplib absl::crc32c)
+        httplib::httplib absl::crc32c ZLIB::ZLIB)
 
 stride_library(stride_cli GLUE
   SOURCES cli/bench_command.cc cli/cli11.cc cli/experiment_commands.cc cli/experiment_flags.cc

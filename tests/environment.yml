@@ -18,3 +18,7 @@ dependencies:
   - kubernetes-client=1.34.3
   - etcd=3.4.16
   - docker-compose=5.5.1
+  - tensorboard=2.20.0
+  - setuptools=80.10.2 # TensorBoard imports pkg_resources.
+  - wandb=0.25.1
+  - playwright-python=1.58.0

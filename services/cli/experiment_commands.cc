@@ -5,6 +5,7 @@
 #include "services/machine.h"
 #include "services/reports/comparison.h"
 #include "services/reports/page.h"
+#include "services/reports/wandb.h"
 #include "services/rpc/access.h"
 #include "services/training/sweep.h"
 
@@ -15,6 +16,14 @@ absl::Status ReportCommand(const Path& run) {
   Say("testing the final policy");
   ABSL_ASSIGN_OR_RETURN(const Path report, WriteReport(run, state, /*thorough=*/true));
   std::cout << "Wrote " << report.string() << "\n";
+  return absl::OkStatus();
+}
+
+absl::Status WandbCommand(const WandbOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(options.run, Say));
+  ABSL_ASSIGN_OR_RETURN(const Path folder,
+                        WriteWandbRun(options.run, state, options.project, options.tags));
+  std::cout << "Next: wandb sync " << ShellWord(folder.string()) << "\n";
   return absl::OkStatus();
 }
 

@@ -1,4 +1,4 @@
-#include <sys/wait.h>
+
 
 #include <iostream>
 #include <thread>
@@ -19,6 +19,11 @@ namespace stride {
 namespace {
 
 constexpr double kVideoS = 6, kVideoHz = 25, kShoveMPerS = 0.6;
+
+std::string Describe(const Command& command) {
+  return absl::StrFormat("forward %.1f m/s, left %.1f m/s, turn %.1f rad/s", command.vx_m_s,
+                         command.vy_m_s, command.yaw_rate_rad_s);
+}
 
 // Returns false to quit.
 bool Steer(char key, Command* command, TestEpisode* episode) {
@@ -44,13 +49,11 @@ absl::Status Interact(const Policy& policy, const Problem& problem, const v1::Te
       if (!episode || !episode->Step(command))
         episode.emplace(problem, policy.network(), test, 0, plant);
     }
-    viewer->Draw(
-        absl::StrFormat("forward %.1f m/s (W S)\nleft %.1f m/s (Q E)\nturn %.1f rad/s (A D)\nstop: "
-                        "space\npush: I J K L",
-                        command.vx_m_s, command.vy_m_s, command.yaw_rate_rad_s));
+    viewer->Draw(Describe(command) + "\nW S, Q E, A D steer; space stops; I J K L push");
     for (const char key : viewer->Show()) {
       if (!Steer(key, &command, &*episode)) return absl::OkStatus();
       command = HoldToTrained(command, policy.description().trained());
+      Say(Describe(command));
     }
     std::this_thread::sleep_for(Seconds(due_s - SteadySeconds()));
   }

@@ -1,5 +1,6 @@
 #include "services/reports/comparison.h"
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/config/schema.h"

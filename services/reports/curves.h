@@ -1,6 +1,7 @@
 #ifndef STRIDE_SERVICES_REPORTS_CURVES_H_
 #define STRIDE_SERVICES_REPORTS_CURVES_H_
 
+#include <bit>
 #include <functional>
 #include <span>
 #include <string>
@@ -11,6 +12,13 @@
 #include "services/json.h"
 
 namespace stride {
+
+// For the binary formats that curves are exported in.
+template <typename T>
+std::string LittleEndian(T value) {
+  static_assert(std::endian::native == std::endian::little);
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
 
 using RowVisitor = std::function<void(std::span<const NamedValue>)>;
 

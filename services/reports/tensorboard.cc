@@ -15,12 +15,6 @@ constexpr int64_t kStepsPerPoint = 10000;
 // Of metrics.csv; the rest are the values.
 constexpr size_t kStepsColumn = 1, kElapsedColumn = 2;
 
-template <typename T>
-std::string LittleEndian(T value) {
-  static_assert(std::endian::native == std::endian::little);
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
 // As TFRecord files have it.
 std::string WithChecksum(const std::string& bytes) {
   return bytes + LittleEndian<uint32_t>(

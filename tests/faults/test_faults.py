@@ -123,7 +123,7 @@ def test_pruning_spares_released_policies(tmp_path, tiny_run):
     sha256 = stride("release", run, "--force").stdout.split()[-1]
     stride("train", "--out", run, "--resume", "--steps=20000")
     assert len(list((run / "checkpoints").iterdir())) == 3
-    assert ask("eval", run / f"releases/{sha256}.policy", "--episodes=1")["origin"]["updates"] == 40
+    assert ask("eval", run / f"releases/{sha256}.policy", "--episodes=1", "--quick")["origin"]["updates"] == 40
 
 
 def test_local_actors_are_replaced_and_end_with_their_learner(tmp_path, start):

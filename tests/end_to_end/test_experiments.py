@@ -1,0 +1,123 @@
+import csv
+import gzip
+import http.server
+import json
+import os
+import shutil
+import signal
+import subprocess
+import threading
+
+import pytest
+from conftest import ROOT, TINY, ask, free_port, stride, updates_logged, wait_for, weights
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+SWEEP = """\
+seeds: [1, 2]
+set:
+  steps: {steps}
+  rollout: {{environments: 16, steps: 8, shard_size: 4}}
+  networks: {{actor: [16], critic: [16]}}
+variants:
+  plain:
+  no alive: {{reward.terms.alive: null}}
+"""
+
+
+def column(run, name):
+    return [float(row[name]) for row in csv.DictReader((run / "metrics.csv").open())]
+
+
+def test_any_number_can_follow_a_schedule_or_stages(tmp_path):
+    ramp = "--set=curricula.ramp={from: {reward.terms.alive.weight: 0}, stages: 4, over_steps: [512, 1536]}"
+    jump = "--set=curricula.jump={from: {commands.vx_m_s.max: 0.1}, stages: 2, at_steps: [256, 1024]}"
+    stride("train", *TINY, ramp, jump, "--steps=2048", "--out", tmp_path)
+    assert column(tmp_path, "level/ramp") == [0] * 6 + [0.125] * 2 + [0.25] * 2 + [0.375] * 2 + [0.5] * 4
+    assert column(tmp_path, "reward/alive") == pytest.approx([5 * w for w in column(tmp_path, "level/ramp")])
+    assert column(tmp_path, "level/jump") == [0.1] * 2 + [0.3] * 6 + [0.5] * 8
+
+
+def test_a_sweep_survives_interruption_and_a_failed_run(tmp_path, start):
+    (tmp_path / "s.yaml").write_text(SWEEP.format(steps=40000))
+    out = tmp_path / "out"
+    (out / "plain/seed-2").mkdir(parents=True)
+    (out / "plain/seed-2/notes.txt").write_text("in the way")
+    sweep = start("sweep", tmp_path / "s.yaml", "--out", out)
+    wait_for(lambda: updates_logged(out / "no alive/seed-1") > 5)
+    sweep.send_signal(signal.SIGINT)
+    assert sweep.wait() == 0
+
+    done = stride("sweep", tmp_path / "s.yaml", "--out", out, status=1)
+    assert "plain, seed 2" in done.stderr and "reward.terms.alive.weight" in done.stdout
+    rows = list(csv.DictReader((out / "compare.csv").open()))
+    assert [(row["group"], row["seed"]) for row in rows] == [("plain", "1"), ("no alive", "1"), ("no alive", "2")]
+    stride("train", out / "no alive/seed-1/task.yaml", "--out", tmp_path / "alone")
+    assert weights(tmp_path / "alone") == weights(out / "no alive/seed-1")
+
+
+def test_a_sweep_runs_on_connected_actors(tmp_path, start):
+    (tmp_path / "s.yaml").write_text(SWEEP.format(steps=1000))
+    address, out = f"127.0.0.1:{free_port()}", tmp_path / "out"
+    start("actor", "--learner", address, "--token", out / "token", "--stay")
+    stride("sweep", tmp_path / "s.yaml", "--out", out, "--actors=0", "--listen", address)
+    assert ask("inspect", out / "no alive/seed-2")["steps"] == 1024
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("variants:\n  a: {}\n  b: {ppo.clipp: 1}\n", "s.yaml:3"),
+        ("seed: [1]\n", "valid choices"),
+        ("seeds: [1, 1]\n", "different whole numbers"),
+        ("variants: {../up: {}}\n", "folder's name"),
+        ("set: {a: &a [*a, *a]}\n", "too large"),
+    ],
+)
+def test_a_bad_sweep_is_refused_before_any_training(tmp_path, text, cause):
+    (tmp_path / "s.yaml").write_text(text)
+    assert cause in stride("sweep", tmp_path / "s.yaml", "--out", tmp_path / "out", status=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("sweep", sorted(path.stem for path in (ROOT / "configs/sweeps").iterdir()))
+def test_every_shipped_sweep_starts(tmp_path, start, sweep):
+    start("sweep", sweep, "--out", tmp_path / "out").expect("watch it at")
+
+
+def test_tensorboard_reads_a_resumed_run_with_no_step_twice(tmp_path):
+    stride("train", *TINY, "--steps=25000", "--out", tmp_path)
+    stride("train", "--resume", "--steps=50000", "--out", tmp_path)
+    events = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
+    assert [event.step for event in events.Scalars("reward/alive")] == [128, 10240, 20352, 30464, 40576]
+    assert events.Scalars("train/kl")[0].value == pytest.approx(column(tmp_path, "kl")[0], rel=1e-4)
+
+
+class MockWandb(http.server.BaseHTTPRequestHandler):
+    bodies = []
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.bodies.append(json.loads(gzip.decompress(body) if body[:2] == b"\x1f\x8b" else body))
+        project = {"name": "legs", "entity": {"name": "me"}}
+        bucket = {"id": "1", "name": "run", "displayName": "run", "project": project}
+        data = {"viewer": {"entity": "me"}, "upsertBucket": {"bucket": bucket, "inserted": True}}
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"data": data}).encode())
+
+
+def test_wandb_sync_sends_the_project_tags_and_metrics(tmp_path, tiny_run):
+    run = shutil.copytree(tiny_run, tmp_path / "run")
+    assert "wandb sync" in stride("wandb", run, "--project=legs", "--tags=x2,first try").stdout
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), MockWandb)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    settings = {"WANDB_BASE_URL": f"http://127.0.0.1:{server.server_port}", "WANDB_API_KEY": "0" * 40}
+    settings |= {"WANDB_ERROR_REPORTING": "false", "HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    subprocess.run(["wandb", "sync", *(run / "wandb").iterdir()], env=settings, cwd=tmp_path, check=True, timeout=200)
+    server.shutdown()
+
+    sent = [body.get("variables", {}) for body in MockWandb.bodies]
+    assert any(each.get("project") == "legs" and each.get("tags") == ["x2", "first try"] for each in sent)
+    files = [body["files"] for body in MockWandb.bodies if "wandb-history.jsonl" in body.get("files", {})]
+    history = [json.loads(line) for each in files for line in each["wandb-history.jsonl"]["content"]]
+    assert [row["kl"] for row in history] == pytest.approx(column(run, "kl"))
