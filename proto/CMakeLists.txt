@@ -1,20 +1,23 @@
 # All generated code, for the linter.
 add_custom_target(stride_generated)
 
-# A library of the named files in stride/v1. Those named *_service also get gRPC stubs.
+# A library of the named files, in stride/v1 unless they name a folder. Those named *_service also get gRPC stubs.
 function(stride_protos name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FILES;LINKS")
   set(out ${PROJECT_BINARY_DIR}/generated)
   foreach(file IN LISTS arg_FILES)
-    set(outputs ${out}/stride/v1/${file}.pb.cc ${out}/stride/v1/${file}.pb.h)
+    if(NOT file MATCHES "/")
+      set(file stride/v1/${file})
+    endif()
+    set(outputs ${out}/${file}.pb.cc ${out}/${file}.pb.h)
     set(grpc)
     if(file MATCHES "_service$")
-      list(APPEND outputs ${out}/stride/v1/${file}.grpc.pb.cc ${out}/stride/v1/${file}.grpc.pb.h)
+      list(APPEND outputs ${out}/${file}.grpc.pb.cc ${out}/${file}.grpc.pb.h)
       set(grpc --grpc_out=${out} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
     endif()
     add_custom_command(OUTPUT ${outputs}
-      COMMAND protobuf::protoc -I . --cpp_out=${out} ${grpc} stride/v1/${file}.proto
-      DEPENDS stride/v1/${file}.proto
+      COMMAND protobuf::protoc -I . --cpp_out=${out} ${grpc} ${file}.proto
+      DEPENDS ${file}.proto
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
     list(APPEND sources ${outputs})
   endforeach()
@@ -33,5 +36,6 @@ if(STRIDE_TRAINING)
   stride_protos(stride_training_proto
     FILES options config environment evaluation rollout checkpoint tensorboard wandb
     LINKS stride_policy_proto)
-  stride_protos(stride_rollout_proto FILES rollout_service LINKS stride_training_proto gRPC::grpc++)
+  stride_protos(stride_rollout_proto
+    FILES rollout_service grpc/health/v1/health LINKS stride_training_proto gRPC::grpc++)
 endif()

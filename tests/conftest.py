@@ -115,10 +115,14 @@ def api(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stubs")
     outputs = [f"--python_out={folder}", f"--grpc_python_out={folder}"]
     protos = sorted((ROOT / "proto").rglob("*.proto"))
-    subprocess.run([sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", *outputs, *protos], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", *outputs, *protos], check=True
+    )
     sys.path.append(str(folder))
     names = {}
-    for module in [f"{service}_service_pb2{kind}" for service in ("policy", "rollout") for kind in ("", "_grpc")]:
+    for module in [
+        f"{service}_service_pb2{kind}" for service in ("policy", "rollout") for kind in ("", "_grpc")
+    ]:
         names |= vars(importlib.import_module(f"stride.v1.{module}"))
 
     class Session:

@@ -1,7 +1,7 @@
 # The classic legged_gym controller: one frame, no clock, and a velocity estimate. The method gives
 # only the fall's weight; the others are ours.
 extend: g1-walk
-steps: 5000000
+steps: 3000000
 
 observation:
   history: 1
@@ -38,8 +38,9 @@ reward:
     torques: {weight: -2e-5}
     termination: {weight: -200}
     # Without a clock, these make the steps long and high enough for the walk test.
-    feet_air_time: {weight: 20, target: 0.15}
-    feet_swing_height: {weight: -100, target: 0.09}
+    feet_air_time: {weight: 15, target: 0.15}
+    feet_swing_height: {weight: -300, target: 0.085}
+    feet_planted: {weight: -1.5}
     gait: {weight: 1, std: 0.05}
     lin_vel_z: null
     ang_vel_xy: null

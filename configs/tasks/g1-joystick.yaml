@@ -2,15 +2,15 @@
 # little energy.
 extend: x2-robust
 robot: g1
-steps: 36000000
+steps: 30000000
 
 gait: {period_base_s: 0.7}
 commands: {vx_m_s: [-0.5, 1.1], vy_m_s: [-0.4, 0.4], stand_probability: 0.12}
 
 reward:
   terms:
-    tracking_mean_lin_vel: {weight: 2, std: 0.2}
-    tracking_mean_lin_vel_fine: {term: tracking_mean_lin_vel, weight: 1, std: 0.07}
+    tracking_mean_lin_vel: {weight: 3, std: 0.22}
+    tracking_mean_lin_vel_fine: {term: tracking_mean_lin_vel, weight: 2, std: 0.08}
     tracking_mean_ang_vel: {weight: 1, std: 0.15}
     base_height: {weight: -1, target: 0}
     feet_arc: {weight: 2, target: 0.05, std: 0.03}
@@ -23,15 +23,17 @@ randomization:
   trunk_com_offset_m: [-0.01, 0.01]
   kp_factor: [0.9, 1.1]
   motor_strength_factor: [0.9, 1.1]
+  push: {interval_s: 4}
   actuation_delay_ms: [0, 42]
   sensor_delay_ms: 0
   encoder_offset_rad: [-0.01, 0.01]
   imu_tilt_bias_rad: [-0.01, 0.01]
 
+ppo: {anneal: {final_std: 0.15}}
 evaluation:
-  start_steps: 30000000
-  every_steps: 3000000
-  every_steps_once_passed: 3000000
+  start_steps: 26000000
+  every_steps: 2000000
+  every_steps_once_passed: 2000000
   trials:
     push: {min_upright: 0.97}
     slippery: {min_upright: 1}

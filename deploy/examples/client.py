@@ -26,7 +26,9 @@ def main(address: str) -> None:
                 angular_velocity_rad_s={},
                 joints=[{"name": name, "position_rad": angle} for name, angle in angles.items()],
             )
-            requests.put(messages.ControlRequest(sequence=sequence, readings=readings, command={"vx_m_s": 0.3}))
+            requests.put(
+                messages.ControlRequest(sequence=sequence, readings=readings, command={"vx_m_s": 0.3})
+            )
             targets = next(responses).joints
         requests.put(None)
     for joint in targets:

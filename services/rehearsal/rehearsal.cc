@@ -17,8 +17,8 @@ namespace stride {
 namespace {
 
 constexpr double kConnectS = 5, kRampS = 0.2;
-// Standing is being this slow, on both feet, for the last second.
-constexpr double kStandingS = 1, kStandingMPerS = 0.05;
+// Standing is keeping both feet down, and the base this close to one place, for the last second.
+constexpr double kStandingS = 1, kStandingM = 0.03;
 
 class Episode {
  public:
@@ -59,6 +59,7 @@ class Episode {
     const Truth& truth = robot_.plant().truth();
     GaitMeter meter(command_, robot_.tick_s(), robot_.plant().WeightN());
     bool upright = true;
+    std::optional<Vector3> stood_at_m;
     for (double time_s = 0; upright && time_s < options_.length_s;
          time_s = robot_.now_s() - start_s) {
       const bool commanded = time_s < options_.stop_commands_at_s.value_or(INFINITY);
@@ -67,7 +68,8 @@ class Episode {
                 !HasFallen(truth, robot_.plant().robot().rest_height_m);
       if (commanded && time_s >= kUnscoredS) meter.Add(truth);
       if (time_s > options_.length_s - kStandingS) {
-        result_.stands &= PlanarNorm(truth.velocity_yaw_m_s) < kStandingMPerS &&
+        if (!stood_at_m) stood_at_m = truth.position_world_m;
+        result_.stands &= PlanarDistance(truth.position_world_m, *stood_at_m) < kStandingM &&
                           std::max(truth.feet[0].clearance_m, truth.feet[1].clearance_m) < kLiftedM;
       }
     }

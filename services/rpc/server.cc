@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "grpc/health/v1/health.pb.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
@@ -42,6 +43,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
   ABSL_ASSIGN_OR_RETURN(const auto credentials, CredentialsFor(options));
   ABSL_ASSIGN_OR_RETURN(Address address, Address::Parse(options.address));
   grpc::EnableDefaultHealthCheckService(true);
+  google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address.ToString(), credentials, &address.port);

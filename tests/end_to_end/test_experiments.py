@@ -50,7 +50,11 @@ def test_a_sweep_survives_interruption_and_a_failed_run(tmp_path, start):
     done = stride("sweep", tmp_path / "s.yaml", "--out", out, status=1)
     assert "plain, seed 2" in done.stderr and "reward.terms.alive.weight" in done.stdout
     rows = list(csv.DictReader((out / "compare.csv").open()))
-    assert [(row["group"], row["seed"]) for row in rows] == [("plain", "1"), ("no alive", "1"), ("no alive", "2")]
+    assert [(row["group"], row["seed"]) for row in rows] == [
+        ("plain", "1"),
+        ("no alive", "1"),
+        ("no alive", "2"),
+    ]
     stride("train", out / "no alive/seed-1/task.yaml", "--out", tmp_path / "alone")
     assert weights(tmp_path / "alone") == weights(out / "no alive/seed-1")
 
@@ -113,7 +117,9 @@ def test_wandb_sync_sends_the_project_tags_and_metrics(tmp_path, tiny_run):
     threading.Thread(target=server.serve_forever, daemon=True).start()
     settings = {"WANDB_BASE_URL": f"http://127.0.0.1:{server.server_port}", "WANDB_API_KEY": "0" * 40}
     settings |= {"WANDB_ERROR_REPORTING": "false", "HOME": str(tmp_path), "PATH": os.environ["PATH"]}
-    subprocess.run(["wandb", "sync", *(run / "wandb").iterdir()], env=settings, cwd=tmp_path, check=True, timeout=200)
+    subprocess.run(
+        ["wandb", "sync", *(run / "wandb").iterdir()], env=settings, cwd=tmp_path, check=True, timeout=200
+    )
     server.shutdown()
 
     sent = [body.get("variables", {}) for body in MockWandb.bodies]

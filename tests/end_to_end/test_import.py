@@ -62,19 +62,28 @@ def test_an_imported_robot_has_the_makers_dynamics(tmp_path):
         data, random = mujoco.MjData(each), np.random.default_rng(1)
         data.qpos[7:], data.qvel[:], data.qacc[:] = (random.normal(0, 0.5, size) for size in (10, 16, 16))
         each.opt.disableflags = mujoco.mjtDisableBit.mjDSBL_CONSTRAINT
+        each.dof_armature[:6] = each.dof_damping[:] = 0  # The maker's defaults also reach the floating base.
         mujoco.mj_inverse(each, data)
         forces.append(data.qfrc_inverse)
-    assert forces[0] == pytest.approx(forces[1], abs=0.01)
+    assert forces[0] == pytest.approx(forces[1], abs=0.002)
 
 
 def test_roles_and_mirror_signs_come_from_the_kinematics_not_the_names(tmp_path):
     text = EXAMPLE.replace("left", "A").replace("right", "left").replace("knee", "elbow")
     # The right knee's axis and limits are turned round.
     head, tail = text.split('<joint name="left_elbow"')
-    tail = tail.replace('xyz="0 1 0"', 'xyz="0 -1 0"', 1).replace('lower="0" upper="2.4"', 'lower="-2.4" upper="0"', 1)
+    tail = tail.replace('xyz="0 1 0"', 'xyz="0 -1 0"', 1).replace(
+        'lower="0" upper="2.4"', 'lower="-2.4" upper="0"', 1
+    )
     bring_in(tmp_path, f'{head}<joint name="left_elbow"{tail}')
     joints = {joint["name"]: joint for joint in robot(tmp_path)["joints"]}
-    assert [joints["left_elbow"][key] for key in ("role", "side", "mirror", "mirror_sign", "rest_rad")] == ["knee", "right", "A_elbow", -1, -0.5]
+    assert [joints["left_elbow"][key] for key in ("role", "side", "mirror", "mirror_sign", "rest_rad")] == [
+        "knee",
+        "right",
+        "A_elbow",
+        -1,
+        -0.5,
+    ]
     stride("check", tmp_path / "out/task.yaml")
 
 
@@ -87,12 +96,29 @@ def test_joints_asked_for_keep_moving(tmp_path):
 
 def test_package_paths_are_found_and_unreadable_meshes_do_not_block(tmp_path):
     corners = [(x, y, z) for x in (-150, 150) for y in (-30, 30) for z in (-10, 10)]
-    faces = [(0, 1, 3), (0, 3, 2), (4, 7, 5), (4, 6, 7), (0, 5, 1), (0, 4, 5), (2, 3, 7), (2, 7, 6), (0, 2, 6), (0, 6, 4), (1, 7, 3), (1, 5, 7)]
+    faces = [
+        (0, 1, 3),
+        (0, 3, 2),
+        (4, 7, 5),
+        (4, 6, 7),
+        (0, 5, 1),
+        (0, 4, 5),
+        (2, 3, 7),
+        (2, 7, 6),
+        (0, 2, 6),
+        (0, 6, 4),
+        (1, 7, 3),
+        (1, 5, 7),
+    ]
     triangles = [struct.pack("<12fH", 0, 0, 0, *np.ravel([corners[i] for i in face]), 0) for face in faces]
     (tmp_path / "meshes").mkdir()
     (tmp_path / "meshes/foot.stl").write_bytes(bytes(80) + struct.pack("<I", 12) + b"".join(triangles))
     (tmp_path / "meshes/junk.stl").write_text("not a mesh")
-    for name, expected in [("foot", "soles of 0.300 by 0.060"), ("junk", "soles are a guess"), ("gone", "without 2 meshes")]:
+    for name, expected in [
+        ("foot", "soles of 0.300 by 0.060"),
+        ("junk", "soles are a guess"),
+        ("gone", "without 2 meshes"),
+    ]:
         mesh = f'<mesh filename="package://my_robot/meshes/{name}.stl" scale="1e-3 1e-3 1e-3"/>'
         assert expected in bring_in(tmp_path / name, re.sub("<box [^>]*>", mesh, EXAMPLE))
 
@@ -110,7 +136,11 @@ def test_a_file_saved_on_windows_gives_the_same_robot(tmp_path):
 
 
 def test_every_problem_is_listed_with_its_line(tmp_path):
-    said = bring_in(tmp_path, EXAMPLE.replace('value="12"', 'value="12kg"').replace('type="revolute"', 'type="hinge"', 1), status=2)
+    said = bring_in(
+        tmp_path,
+        EXAMPLE.replace('value="12"', 'value="12kg"').replace('type="revolute"', 'type="hinge"', 1),
+        status=2,
+    )
     assert len(re.findall(r"biped\.urdf:\d+", said)) == 2 and "12kg" in said and "revolute" in said
 
 
@@ -118,7 +148,13 @@ def test_every_problem_is_listed_with_its_line(tmp_path):
     ("text", "advice"),
     [
         (EXAMPLE.replace("</robot>", '<xacro:leg side="l"/></robot>'), "xacro FILE > robot.urdf"),
-        (EXAMPLE.replace("</robot>", '<joint name="rod" type="fixed"><parent link="left_thigh"/><child link="left_foot"/></joint></robot>'), "open chain"),
+        (
+            EXAMPLE.replace(
+                "</robot>",
+                '<joint name="rod" type="fixed"><parent link="left_thigh"/><child link="left_foot"/></joint></robot>',
+            ),
+            "open chain",
+        ),
         (EXAMPLE.replace("</robot>", ""), "not well-formed"),
         ('<robot name="brick"><link name="a"/></robot>', "one tree"),
         ("<mujoco><worldbody><body><geom size='1'/></body></worldbody></mujoco>", "no two legs"),
@@ -132,7 +168,9 @@ def test_what_cannot_be_imported_says_what_to_do(tmp_path, text, advice):
 
 
 def test_a_closed_loop_in_mjcf_is_refused(tmp_path):
-    loop = '<equality><connect body1="left_knee_link" body2="left_ankle_roll_link" anchor="0 0 0"/></equality>'
+    loop = (
+        '<equality><connect body1="left_knee_link" body2="left_ankle_roll_link" anchor="0 0 0"/></equality>'
+    )
     text = (ROOT / "configs/robots/x2.xml").read_text().replace("</mujoco>", loop + "</mujoco>")
     assert "open chain" in bring_in(tmp_path, text, name="x2.xml", status=2)
 

@@ -18,7 +18,9 @@ def test_the_measures_agree_with_physics():
     assert forces.mean() == pytest.approx(result["weight_n"], rel=0.02)
     assert result["peak_ground_force_n"] > result["weight_n"]
     assert result["mean_power_w"] == pytest.approx(sum(result["joint_power_w"].values()))
-    assert result["mean_power_w"] / (result["weight_n"] * 0.4) == pytest.approx(result["cost_of_transport"], rel=0.15)
+    assert result["mean_power_w"] / (result["weight_n"] * 0.4) == pytest.approx(
+        result["cost_of_transport"], rel=0.15
+    )
     assert result["cycle_s"] == pytest.approx(0.52, abs=0.005)
     assert result["contact_time_s"]["left"] == pytest.approx(result["duty_factor"]["left"] * 0.52, rel=0.05)
     assert result["trajectory_error_m"] == pytest.approx(18 * result["speed_error_m_s"], abs=0.3)
@@ -26,11 +28,16 @@ def test_the_measures_agree_with_physics():
 
 
 def test_a_turn_has_the_radius_of_its_speed_over_its_rate():
-    assert measure("x2-robust", "--vx=0.4", "--yaw-rate=0.5")["turning_radius_m"] == pytest.approx(0.8, rel=0.2)
+    assert measure("x2-robust", "--vx=0.4", "--yaw-rate=0.5")["turning_radius_m"] == pytest.approx(
+        0.8, rel=0.2
+    )
 
 
 def test_feet_slip_more_on_ice():
-    assert measure("x2-robust", "--friction=0.12")["slip_m_s"] > 2 * measure("x2-robust", "--friction=1.5")["slip_m_s"]
+    assert (
+        measure("x2-robust", "--friction=0.12")["slip_m_s"]
+        > 2 * measure("x2-robust", "--friction=1.5")["slip_m_s"]
+    )
 
 
 def test_bad_gaits_are_named(tiny_run):

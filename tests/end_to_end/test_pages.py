@@ -15,14 +15,21 @@ def page():
     if not shutil.which("chromium"):
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
-        flags = ["--enable-unsafe-swiftshader", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        flags = [
+            "--enable-unsafe-swiftshader",
+            "--disable-quic",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         tab = browser.new_page()
         expect.set_options(timeout=120_000)
         trouble = []
         tab.on("pageerror", trouble.append)
         tab.on("dialog", trouble.append)
-        tab.on("request", lambda request: request.url.startswith(("file:", "http://127.0.0.1")) or trouble.append(request))
+        tab.on(
+            "request",
+            lambda request: request.url.startswith(("file:", "http://127.0.0.1")) or trouble.append(request),
+        )
         yield tab
         assert not trouble
 
@@ -59,7 +66,9 @@ def test_a_very_long_run_makes_no_larger_a_page(tmp_path, tiny_run, page):
 
 
 def test_the_live_page_follows_training(tmp_path, start, page):
-    training = start("train", "--set=curricula.push.raise_above.tracking=0.99", "--actors=1", "--out", tmp_path / "run")
+    training = start(
+        "train", "--set=curricula.push.raise_above.tracking=0.99", "--actors=1", "--out", tmp_path / "run"
+    )
     url = training.expect(r"watch it at (\S+)\s")
     page.goto(url)
     expect(page.locator("td").get_by_text(", needs 0.9")).to_be_visible()

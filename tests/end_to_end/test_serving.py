@@ -107,12 +107,16 @@ def test_onnx_runtime_agrees_with_the_server(api, tmp_path, start):
         at_rest = np.zeros(47, np.float32)
         at_rest[[5, 46]] = -1, 1
         observation = np.concatenate([history[47:], at_rest])[None]
-        assert runtime.run(None, {"obs": observation})[0][0] == pytest.approx(list(action), abs=1e-4)
+        assert runtime.run(None, {"obs": observation})[0][0].clip(-10, 10) == pytest.approx(
+            list(action), abs=1e-4
+        )
 
 
 def test_the_rehearsed_robot_walks_with_shuffled_joints_and_delay_and_its_log_replays(tmp_path):
     log = tmp_path / "flight.log"
-    result = ask("rehearse", "x2-robust", "--shuffle-joints", "--delay-ms=14", "--episodes=3", "--record", log)
+    result = ask(
+        "rehearse", "x2-robust", "--shuffle-joints", "--delay-ms=14", "--episodes=3", "--record", log
+    )
     assert result["walks"] and result["fault"] == "none" and result["step_latency_us"]["p99"] > 0
     replay = ask("replay", log, "x2-robust")
     assert replay["steps"] == result["local_steps"] and replay["largest_difference_rad"] < 1e-5
@@ -146,7 +150,9 @@ def test_with_no_cache_a_lost_reply_damps_the_rehearsed_robot():
 
 
 def test_the_offline_library_builds_alone_and_another_project_uses_it(tmp_path):
-    cache = dict(line.split("=", 1) for line in (BUILD / "CMakeCache.txt").read_text().splitlines() if "=" in line)
+    cache = dict(
+        line.split("=", 1) for line in (BUILD / "CMakeCache.txt").read_text().splitlines() if "=" in line
+    )
     setting = {key.split(":")[0]: value for key, value in cache.items()}
 
     def build(source, folder, *options):
@@ -154,7 +160,9 @@ def test_the_offline_library_builds_alone_and_another_project_uses_it(tmp_path):
         hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Torch", "mujoco", "gRPC")]
         prefixes = f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'};{setting['CMAKE_PREFIX_PATH']}"
         cmake = setting["CMAKE_COMMAND"]
-        subprocess.run([cmake, "-S", source, "-B", folder, "-GNinja", prefixes, *tools, *hidden, *options], check=True)
+        subprocess.run(
+            [cmake, "-S", source, "-B", folder, "-GNinja", prefixes, *tools, *hidden, *options], check=True
+        )
         subprocess.run([cmake, "--build", folder, "--parallel", "2"], check=True)
         subprocess.run([cmake, "--install", folder, "--prefix", tmp_path / "prefix"], check=True)
 

@@ -26,7 +26,9 @@ def test_killed_frozen_and_added_actors_and_a_killed_learner_change_nothing(tmp_
     run, address = tmp_path / "run", f"127.0.0.1:{free_port()}"
 
     def actor():
-        return start("actor", "--learner", address, "--token", run / "token", "--threads", chance.choice([1, 2]))
+        return start(
+            "actor", "--learner", address, "--token", run / "token", "--threads", chance.choice([1, 2])
+        )
 
     def learner():
         return start("learner", *TASK, "--steps=1e12", "--out", run, "--listen", address)
@@ -123,7 +125,9 @@ def test_pruning_spares_released_policies(tmp_path, tiny_run):
     sha256 = stride("release", run, "--force").stdout.split()[-1]
     stride("train", "--out", run, "--resume", "--steps=20000")
     assert len(list((run / "checkpoints").iterdir())) == 3
-    assert ask("eval", run / f"releases/{sha256}.policy", "--episodes=1", "--quick")["origin"]["updates"] == 40
+    assert (
+        ask("eval", run / f"releases/{sha256}.policy", "--episodes=1", "--quick")["origin"]["updates"] == 40
+    )
 
 
 def test_local_actors_are_replaced_and_end_with_their_learner(tmp_path, start):
@@ -131,7 +135,9 @@ def test_local_actors_are_replaced_and_end_with_their_learner(tmp_path, start):
     port = int(training.address().split(":")[1])
 
     def child():
-        return subprocess.run(["pgrep", "-P", str(training.pid)], capture_output=True, text=True).stdout.strip()
+        return subprocess.run(
+            ["pgrep", "-P", str(training.pid)], capture_output=True, text=True
+        ).stdout.strip()
 
     wait_for(lambda: updates_logged(tmp_path / "run"))
     first = child()

@@ -19,13 +19,13 @@ def containers(overlay):
 
 
 def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(tmp_path, start):
-    stride("certs", tmp_path / "certs")
     store, peer, port = (f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}", free_port())
     urls = [f"--listen-client-urls={store}", f"--advertise-client-urls={store}", f"--listen-peer-urls={peer}"]
     start(*urls, program=["etcd"], cwd=tmp_path)
     (tmp_path / "tokens.csv").write_text("secret,admin,admin,system:masters\n")
-    key = tmp_path / "certs/server/tls.key"
-    start(
+    key = tmp_path / "accounts.key"
+    subprocess.run(["openssl", "genrsa", "-out", key], check=True)
+    api_server = start(
         f"--etcd-servers={store}",
         f"--secure-port={port}",
         "--bind-address=127.0.0.1",
@@ -45,7 +45,8 @@ def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(tmp_path, st
         command = ["kubectl", *server, f"--cache-dir={tmp_path}", "--kubeconfig=/dev/null", *arguments]
         return subprocess.run(command, input=text, text=True, capture_output=True)
 
-    wait_for(lambda: kubectl("get", "--raw=/readyz").returncode == 0, 300)
+    api_server.expect("Serving securely")
+    wait_for(lambda: kubectl("get", "--raw=/readyz").returncode == 0)
     assert kubectl("apply", "-f", ROOT / "k8s/base/namespace.yaml").returncode == 0
     strict = ["apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "-f-"]
     for overlay in ("base", "gpu"):
@@ -55,8 +56,18 @@ def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(tmp_path, st
 
 
 def compose_commands():
-    command = ["docker-compose", "-f", ROOT / "k8s/compose.yaml", "--profile=learner", "config", "--format=json"]
-    return {name: item["command"] for name, item in json.loads(subprocess.check_output(command))["services"].items()}
+    command = [
+        "docker-compose",
+        "-f",
+        ROOT / "k8s/compose.yaml",
+        "--profile=learner",
+        "config",
+        "--format=json",
+    ]
+    return {
+        name: item["command"]
+        for name, item in json.loads(subprocess.check_output(command))["services"].items()
+    }
 
 
 @pytest.fixture
@@ -68,7 +79,9 @@ def as_process(tmp_path, start):
     def launch(name, arguments, *more):
         role = "actor" if name == "actor" else "server"
         swaps = {"/data": tmp_path, "/certs": tmp_path / "certs" / role, "0.0.0.0": "127.0.0.1"}
-        swaps |= {"learner:": "127.0.0.1:", ":9600": ":0"} | {f":{old}": f":{new}" for old, new in ports.items()}
+        swaps |= {"learner:": "127.0.0.1:", ":9600": ":0"} | {
+            f":{old}": f":{new}" for old, new in ports.items()
+        }
         for old, new in swaps.items():
             arguments = [argument.replace(old, str(new)) for argument in arguments]
         return start(*arguments, *more)

@@ -1,8 +1,10 @@
 import json
+import shutil
 import subprocess
 import urllib.parse
 import urllib.request
 
+import pytest
 import yaml
 from conftest import ROOT, free_port, stride, wait_for
 
@@ -10,6 +12,10 @@ MONITORING = ROOT / "k8s/base/monitoring"
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
+needs_promtool = pytest.mark.skipif(not shutil.which("promtool"), reason="needs promtool")
+
+
+@needs_promtool
 def test_each_alert_fires_on_its_fault_and_none_on_a_finished_run():
     subprocess.run(["promtool", "check", "config", MONITORING / "prometheus.yml"], check=True)
     subprocess.run(["promtool", "test", "rules", ROOT / "tests/fleet/alerts_test.yml"], check=True)
@@ -37,7 +43,9 @@ def test_prometheus_finds_data_for_every_panel_of_a_real_run(tmp_path, start):
     start(f"--web.listen-address={address}", program=["prometheus"], cwd=tmp_path).expect("ready to receive")
 
     def get(path, **query):
-        return json.load(LOCAL.open(f"http://{address}/api/v1/{path}?{urllib.parse.urlencode(query)}"))["data"]
+        return json.load(LOCAL.open(f"http://{address}/api/v1/{path}?{urllib.parse.urlencode(query)}"))[
+            "data"
+        ]
 
     def has_data(expression):
         return any(sample["value"][1] != "NaN" for sample in get("query", query=expression)["result"])
@@ -50,7 +58,7 @@ def test_prometheus_finds_data_for_every_panel_of_a_real_run(tmp_path, start):
             wait_for(lambda target=target: has_data(target["expr"]))
     assert [rule["health"] for rule in get("rules")["groups"][0]["rules"]] == ["ok"] * 5
 
-    for target in targets.values():
+    for target in targets.values() if shutil.which("promtool") else []:
         lines = LOCAL.open(f"http://{target}/metrics").read().decode().splitlines(keepends=True)
         ours = "".join(line for line in lines if "stride_" in line)
         subprocess.run(["promtool", "check", "metrics"], input=ours, text=True, check=True)

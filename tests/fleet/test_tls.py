@@ -54,7 +54,10 @@ def test_only_the_right_certificate_gets_anything(api, tmp_path, certs, start):
     assert holding(certs / "operator") == {"fetch", "release"}
     assert holding(None) == holding(tmp_path / "foreign/operator") == holding(certs / "server") == set()
     assert allowed(grpc.insecure_channel(address, options[:1])) == set()
-    assert "actor certificate" in stride("actor", "--learner", address, "--certs", certs / "robot", status=2).stderr
+    assert (
+        "actor certificate"
+        in stride("actor", "--learner", address, "--certs", certs / "robot", status=2).stderr
+    )
 
 
 def test_an_actor_cannot_pose_as_the_server(certs, start):
@@ -68,7 +71,9 @@ def test_certificates_are_private_and_renewed_role_by_role(certs):
     assert all(key.stat().st_mode & 0o077 == 0 for key in certs.rglob("*.key"))
     shutil.rmtree(certs / "robot")
     stride("certs", certs)
-    assert [role for role, key in before.items() if (certs / role / "tls.key").read_bytes() != key] == ["robot"]
+    assert [role for role, key in before.items() if (certs / role / "tls.key").read_bytes() != key] == [
+        "robot"
+    ]
 
 
 @pytest.fixture
@@ -100,7 +105,7 @@ def test_a_partition_and_delay_between_hosts_change_nothing(tmp_path, certs, hos
     start("10.99.0.2:7600", "10.99.0.1:7600", 20, program=proxy).address()
     for _ in range(2):
         start("actor", "--learner=10.99.0.2:7600", "--certs", certs / "actor", program=[*far, STRIDE])
-    assert "needs certificates" in start("actor", "--learner=10.99.0.1:7600", program=[*far, STRIDE]).expect(".+")
+    start("actor", "--learner=10.99.0.1:7600", program=[*far, STRIDE]).expect("needs certificates")
 
     wait_for(lambda: updates_logged(run) > 20)
     subprocess.run([*far, "ip", "link", "set", "cable", "down"], check=True)

@@ -65,6 +65,7 @@ TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
   environment.Start(0, 0, &state);
   environment.Reset(0, &state);
 
+  Plant sensors(problem->robot);
   ControlSession session(policy);
   Playback robot;
   for (const auto* group : {&policy->interface().joints(), &policy->interface().frozen_joints()}) {
@@ -80,7 +81,8 @@ TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
   std::vector<double> sums(problem->shape.reward_names_size());
   for (int step = 1; step <= 300; ++step) {
     const Command command = FromProto(state.command());
-    robot.readings = {0.02 * step, environment.plant().truth().exact};
+    sensors.Resume(state.mutable_plant());
+    robot.readings = {0.02 * step, sensors.Sense()};
     controller.SetVelocity(command);
     controller.Step(0.02 * step);
     v1::ControlResponse response;

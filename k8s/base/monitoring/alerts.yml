@@ -21,7 +21,7 @@ groups:
       - alert: StrideCheckpointFailing
         expr: increase(stride_checkpoint_failures_total[15m]) > 0
         labels: {severity: critical}
-        annotations: {summary: A checkpoint could not be written. Is the disk full?}
+        annotations: {summary: A checkpoint could not be written. The disk may be full.}
       - alert: StrideServingSlow
         expr: histogram_quantile(0.99, rate(stride_serving_duration_seconds_bucket[2m])) > 0.005
         for: 1m
