@@ -31,8 +31,8 @@ absl::Status FileError(const Path& path) {
 absl::StatusOr<std::string> ReadFile(const Path& path, size_t max_bytes) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) {
-    return absl::NotFoundError(absl::StrCat(
-        path.string(), ": ", error ? error.message() : "not a regular file"));
+    return absl::NotFoundError(
+        absl::StrCat(path.string(), ": ", error ? error.message() : "not a regular file"));
   }
   std::ifstream file(path, std::ios::binary | std::ios::ate);
   if (!file) return FileError(path);

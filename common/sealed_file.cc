@@ -72,9 +72,9 @@ absl::Status Unseal(const FileKind& kind, std::string_view bytes,
   const uint32_t version = header.format_version;
   const uint64_t length = header.payload_bytes;
   if (version > kind.format_version) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("the ", kind.noun, " has the newer format ", version,
-                     "; this Stride reads up to format ", kind.format_version, ", so upgrade it"));
+    return absl::FailedPreconditionError(absl::StrCat("the ", kind.noun, " has the newer format ",
+                                                      version, "; this Stride reads up to format ",
+                                                      kind.format_version, ", so upgrade it"));
   }
   const std::string_view payload = bytes.substr(sizeof header);
   if (payload.size() < length) {

@@ -127,7 +127,8 @@ std::vector<v1::TestSlice> TestsOf(const v1::Evaluation& evaluation, uint64_t se
 }
 
 bool IsBetter(const v1::Verdict& a, const v1::Verdict& b) {
-  return std::tuple(a.passes(), a.walks(), a.score()) > std::tuple(b.passes(), b.walks(), b.score());
+  return std::tuple(a.passes(), a.walks(), a.score()) >
+         std::tuple(b.passes(), b.walks(), b.score());
 }
 
 }  // namespace stride

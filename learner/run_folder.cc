@@ -69,8 +69,14 @@ absl::StatusOr<RunFolder> RunFolder::Lock(const Path& path) {
     return absl::AlreadyExistsError(
         absl::StrCat(path.string(), ": another learner is using this run"));
   }
-  ABSL_RETURN_IF_ERROR(MakeFolders(path / "checkpoints"));
-  ABSL_RETURN_IF_ERROR(MakeFolders(path / "policies"));
+  for (const Path& folder : {path / "checkpoints", path / "policies"}) {
+    ABSL_RETURN_IF_ERROR(MakeFolders(folder));
+    // What a killed learner was writing.
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+      if (entry.path().extension() == ".part") fs::remove(entry.path(), ignored);
+    }
+  }
   return RunFolder(path, std::move(lock));
 }
 

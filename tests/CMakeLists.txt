@@ -16,9 +16,18 @@ endfunction()
 function(stride_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
   stride_test_program(${folder}_tests SOURCES ${sources} LINKS ${ARGN} GTest::gtest_main)
+  if(STRIDE_SANITIZER STREQUAL thread)
+    target_link_libraries(${folder}_tests PRIVATE stride_announced_mutex absl::synchronization)
+  endif()
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
   set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
 endfunction()
+
+add_library(stride_announced_mutex OBJECT EXCLUDE_FROM_ALL sanitizers/announced_mutex.cc)
+target_link_libraries(stride_announced_mutex PRIVATE absl::synchronization)
+file(STRINGS sanitizers/announced_mutex.cc wrapped REGEX "^#define STRIDE_SYMBOL_")
+list(TRANSFORM wrapped REPLACE ".*\"(.*)\"" "LINKER:--wrap=\\1")
+target_link_options(stride_announced_mutex INTERFACE ${wrapped})
 
 stride_tests(deploy stride_robot)
 

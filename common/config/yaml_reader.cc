@@ -33,6 +33,14 @@ bool IsEntryName(std::string_view name) {
   });
 }
 
+// What an editor does not show, and a parser's message does not name.
+std::string_view InvisibleCause(std::string_view text) {
+  if (absl::StrContains(text, "\xC2\xA0")) return " (it has a no-break space; use plain ones)";
+  if (absl::StrContains(text, '\r') && !absl::StrContains(text, '\n'))
+    return " (end lines with LF or CRLF, not CR)";
+  return absl::StrContains(text, '\t') ? " (indent with spaces, not tabs)" : "";
+}
+
 class Reader {
  public:
   Reader(std::function<std::string(const YAML::Node&)> place, Problems* problems)
@@ -238,7 +246,7 @@ absl::StatusOr<YAML::Node> LoadYaml(const Path& path) {
     documents = YAML::LoadAll(text);
   } catch (const YAML::Exception& error) {
     return Invalid(path.string(), ":", error.mark.line + 1, ": not valid YAML: ", error.msg,
-                   absl::StrContains(text, '\t') ? " (indent with spaces, not tabs)" : "");
+                   InvisibleCause(text));
   }
   std::erase_if(documents, [](const YAML::Node& node) { return node.IsNull(); });
   if (documents.size() > 1) {

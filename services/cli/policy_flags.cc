@@ -47,7 +47,8 @@ void AddPolicyCommands(Commands* commands) {
     app.add_option("--episodes", options.assess.episodes, "Of 20 s each")
         ->check(Between(1, 100000))
         ->capture_default_str();
-    app.add_option("--seed", options.assess.seed, "Of the starts and pushes")->check(Between(0, 1e15));
+    app.add_option("--seed", options.assess.seed, "Of the starts and pushes")
+        ->check(Between(0, 1e15));
     app.add_flag("--trials", options.assess.trials,
                  "Also run the further trials that the policy's task declares");
     app.add_flag("--grid", options.assess.grid,

@@ -4,6 +4,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/config/schema.h"
+#include "common/config/yaml_writer.h"
 #include "common/task.h"
 #include "learner/metrics_log.h"
 #include "learner/run_folder.h"
@@ -152,7 +153,7 @@ absl::StatusOr<std::string> Compare(std::span<const Path> folders, const v1::Con
     group["measures"] = measures;
   }
   const Json data = {{"kind", "comparison"},
-                     {"conditions", conditions.ShortDebugString()},
+                     {"conditions", conditions.ByteSizeLong() > 0 ? ToYaml(conditions) : ""},
                      {"groups", groups},
                      {"differences", Differences(settings)}};
   ABSL_ASSIGN_OR_RETURN(const std::string page, RenderPage(data));

@@ -99,6 +99,7 @@ absl::StatusOr<bool> Converse(const ActorOptions& options, const ActorHooks& hoo
   request.mutable_hello()->set_threads(options.threads);
   v1::WorkResponse response;
   if (!stream->Write(request) || !stream->Read(&response)) return false;
+  if (response.has_complete()) return response.complete();
   ABSL_ASSIGN_OR_RETURN(const auto problem, Problem::Create(response.task()));
   ABSL_ASSIGN_OR_RETURN(*request.mutable_probe_sha256(), ProbeSha256(problem));
   if (!stream->Write(request)) return false;
@@ -168,7 +169,7 @@ absl::Status RunActor(const ActorOptions& options, const ActorHooks& hooks) {
                                 status.ok() ? "its training is complete" : status.message()));
     }
 
-    std::this_thread::sleep_for(kRetryPause);
+    std::this_thread::sleep_for(status.ok() ? 10 * kRetryPause : kRetryPause);
   }
 }
 

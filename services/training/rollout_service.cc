@@ -64,6 +64,12 @@ absl::StatusOr<ActorInfo> RolloutService::Greet(const grpc::ServerContext& conte
     return Invalid("an actor needs 1 to ", kMaxActorThreads,
                    " threads and a name of at most 256 bytes");
   }
+  if (complete_) {
+    v1::WorkResponse end;
+    end.set_complete(true);
+    stream->Write(end);
+    return gone;
+  }
   if (!stream->Write(task_) || !stream->Read(&request)) return gone;
   return ActorInfo{hello.name(), hello.threads(), request.probe_sha256() == probe_sha256_};
 }

@@ -1,6 +1,6 @@
 import {
-  BoxGeometry, type BufferGeometry, CapsuleGeometry, Color, CylinderGeometry, DirectionalLight, GridHelper,
-  HemisphereLight, Mesh, MeshStandardMaterial, PerspectiveCamera, PlaneGeometry, Scene, ShadowMaterial,
+  BoxGeometry, type BufferGeometry, CapsuleGeometry, Color, CylinderGeometry, DataTexture, DirectionalLight, Fog,
+  HemisphereLight, Mesh, MeshStandardMaterial, PerspectiveCamera, PlaneGeometry, RepeatWrapping, Scene,
   SphereGeometry, SRGBColorSpace, Vector3, WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
@@ -34,7 +34,12 @@ class Stage {
     this.camera.position.set(2.2 * height, -3.6 * height, 1.7 * height);
     this.controls = new OrbitControls(this.camera, this.renderer.domElement);
     this.controls.target.set(0, 0, height);
-    const floor = new Mesh(new PlaneGeometry(60, 60), new ShadowMaterial({ opacity: 0.25 }));
+    this.scene.fog = new Fog(0x8fa3b8, 6 * height, 18 * height);
+    const tiles = new DataTexture(new Uint8Array([0, 1, 1, 0].flatMap((dark) => (dark ? [60, 80, 105, 255] : [80, 103, 130, 255]))), 2, 2);
+    tiles.wrapS = tiles.wrapT = RepeatWrapping;
+    tiles.repeat.set(60, 60);
+    tiles.needsUpdate = true;
+    const floor = new Mesh(new PlaneGeometry(60, 60, 30, 30), new MeshStandardMaterial({ map: tiles }));
     floor.receiveShadow = true;
     const sky = new HemisphereLight(0xffffff, 0x556070, 1.6);
     sky.position.set(0, 0, 1);
@@ -43,7 +48,7 @@ class Stage {
       mesh.castShadow = true;
       return mesh;
     });
-    this.scene.add(floor, sky, this.sun, this.sun.target, new GridHelper(60, 120, 0x6b7f94, 0x6b7f94).rotateX(Math.PI / 2), ...this.meshes);
+    this.scene.add(floor, sky, this.sun, this.sun.target, ...this.meshes);
   }
 
   draw(replay: Replay, frame: number): void {

@@ -31,6 +31,5 @@ if __name__ == "__main__":
     for count in map(int, sys.argv[2:] or [1, 8, 16, 32, 64, 200]):
         speed, cpu_us, size, megabytes = measure(count, sys.argv[1])
         each = each or speed / count
-        print(
-            f"{count:6} {speed:8.0f} {speed / count / each:10.0%} {cpu_us:16.2f} {size:11.0f} {megabytes:11.0f}"
-        )
+        linear = speed / count / each
+        print(f"{count:6} {speed:8.0f} {linear:10.0%} {cpu_us:16.2f} {size:11.0f} {megabytes:11.0f}")

@@ -70,6 +70,14 @@ TEST_F(ConfigTest, FilesAsPeopleSaveThemReadAsTheCleanOne) {
   EXPECT_EQ(read("---\nextend: \"x2-walk\"\nsteps: 2_000_000 # 步\nppo: {entropy: .001}"), clean);
 }
 
+TEST_F(ConfigTest, CharactersThatEditorsHideAreNamed) {
+  EXPECT_THAT(Load("extend: x2-walk\nsteps:\xC2\xA0"
+                   "5\nseed: 1\n"),
+              FailsWith("no-break space"));
+  EXPECT_THAT(Load("extend: x2-walk\rseed: 1\r"), FailsWith("not CR"));
+  EXPECT_THAT(Load("ppo:\n\tclip: 0.1\n"), FailsWith("not tabs"));
+}
+
 TEST_F(ConfigTest, CyclesAndAliasBombsAreRefused) {
   folder_.Write("other.yaml", "extend: t.yaml\n");
   EXPECT_THAT(Load("extend: other.yaml\n"), FailsWith("cycle"));

@@ -151,7 +151,8 @@ def test_every_problem_is_listed_with_its_line(tmp_path):
         (
             EXAMPLE.replace(
                 "</robot>",
-                '<joint name="rod" type="fixed"><parent link="left_thigh"/><child link="left_foot"/></joint></robot>',
+                '<joint name="rod" type="fixed"><parent link="left_thigh"/><child link="left_foot"/></joint>'
+                "</robot>",
             ),
             "open chain",
         ),

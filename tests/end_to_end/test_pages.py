@@ -24,8 +24,8 @@ def page():
         tab = browser.new_page()
         expect.set_options(timeout=120_000)
         trouble = []
-        tab.on("pageerror", trouble.append)
-        tab.on("dialog", trouble.append)
+        tab.on("pageerror", lambda event: trouble.append(event))
+        tab.on("dialog", lambda event: trouble.append(event))
         tab.on(
             "request",
             lambda request: request.url.startswith(("file:", "http://127.0.0.1")) or trouble.append(request),
