@@ -21,7 +21,8 @@ void GaitAnalyzer::Add(const Plant& plant) {
   const Truth& truth = plant.truth();
   dt_s_ = plant.simulator().model()->opt.timestep;
   position_m_ = truth.position_world_m;
-  if ((time_s_ += dt_s_) <= kUnscoredS) {
+  time_s_ += dt_s_;
+  if (time_s_ <= kUnscoredS) {
     commanded_m_ = position_m_;
     commanded_yaw_rad_ = truth.yaw_rad;
     return;

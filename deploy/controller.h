@@ -24,8 +24,8 @@ class Controller {
                       FlightRecorder* recorder = nullptr);
 
   // The policy is taken up once the robot is passive. After an error the last good one stays.
-  absl::Status SetPolicy(std::shared_ptr<const Policy> policy) {
-    return SetPolicy(PolicySource::Local(std::move(policy)));
+  absl::Status SetPolicy(const std::shared_ptr<const Policy>& policy) {
+    return SetPolicy(PolicySource::Local(policy));
   }
   absl::Status SetPolicy(PolicySource source);
 

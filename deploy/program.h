@@ -15,7 +15,7 @@ namespace stride {
 
 // A policy, and where it is to be computed.
 struct PolicySource {
-  static PolicySource Local(std::shared_ptr<const Policy> policy) {
+  static PolicySource Local(const std::shared_ptr<const Policy>& policy) {
     return {policy->sha256(), policy->interface(), policy->description().trained(), policy,
             nullptr};
   }

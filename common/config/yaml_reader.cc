@@ -148,6 +148,7 @@ class Reader {
       const std::string child = Child(key, name.Scalar());
       problems_->SetPlace(child, place_(name));
       std::vector<std::string> names;
+      names.reserve(access->FieldSize(*message, field));
       for (int i = 0; i < access->FieldSize(*message, field); ++i) {
         names.push_back(EntryName(access->GetRepeatedMessage(*message, field, i)));
       }

@@ -12,10 +12,10 @@ absl::StatusOr<PolicySource> SourceOf(const v1::WatchPolicyResponse& offer, bool
   const v1::PolicySummary& summary = offer.summary();
   if (!with_file)
     return PolicySource{summary.sha256(), summary.interface(), summary.trained(), nullptr, nullptr};
-  ABSL_ASSIGN_OR_RETURN(auto policy, Policy::Parse(offer.file()));
+  ABSL_ASSIGN_OR_RETURN(const auto policy, Policy::Parse(offer.file()));
   if (policy->sha256() != summary.sha256())
     return absl::DataLossError("its checksum is not the one announced");
-  return PolicySource::Local(std::move(policy));
+  return PolicySource::Local(policy);
 }
 
 }  // namespace

@@ -42,10 +42,12 @@ absl::Status Interact(const Policy& policy, const Problem& problem, const v1::Te
   const double dt_s = policy.interface().control_dt_s(), start_s = SteadySeconds();
   Command command = TestCommand(test, 0);
   std::optional<TestEpisode> episode;
-  for (double due_s = start_s; SteadySeconds() - start_s < seconds;) {
+  double due_s = start_s;
+  while (SteadySeconds() - start_s < seconds) {
     // Slow drawing drops frames, and only very slow drawing slows the robot.
-    for (due_s = std::max(due_s, SteadySeconds() - 0.2); due_s <= SteadySeconds() || !episode;
-         due_s += dt_s) {
+    due_s = std::max(due_s, SteadySeconds() - 0.2);
+    while (due_s <= SteadySeconds() || !episode) {
+      due_s += dt_s;
       if (!episode || !episode->Step(command))
         episode.emplace(problem, policy.network(), test, 0, plant);
     }

@@ -60,8 +60,8 @@ class Episode {
     GaitMeter meter(command_, robot_.tick_s(), robot_.plant().WeightN());
     bool upright = true;
     std::optional<Vector3> stood_at_m;
-    for (double time_s = 0; upright && time_s < options_.length_s;
-         time_s = robot_.now_s() - start_s) {
+    while (upright && robot_.now_s() - start_s < options_.length_s) {
+      const double time_s = robot_.now_s() - start_s;
       const bool commanded = time_s < options_.stop_commands_at_s.value_or(INFINITY);
       if (commanded) controller_.SetVelocity(command_);
       upright = Tick() && controller_.state() == State::kRunning &&

@@ -56,10 +56,10 @@ struct Playback final : Hardware {
 
 TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
   const auto policy = Policy::Load(Configs() / "policies/x2-robust.policy").value();
-  const auto problem = Task("x2-robust", {"observation.noise_level=0", "curricula=null",
-                                          "randomization=null", "randomization.friction=1",
-                                          "commands={vx_m_s: 0.4, vy_m_s: 0.1, yaw_rate_rad_s: "
-                                          "0.5, stand_probability: 0, straight_probability: 0}"});
+  const auto problem =
+      Task("x2-robust", {"observation.noise_level=0", "curricula=null", "randomization=null",
+                         "randomization.friction=1", "commands=null",
+                         "commands={vx_m_s: 0.4, vy_m_s: 0.1, yaw_rate_rad_s: 0.5}"});
   Environment environment(problem);
   v1::EnvironmentState state;
   environment.Start(0, 0, &state);
