@@ -33,4 +33,7 @@ WRAP(UNLOCK, true, false, m, (void* m), (m))
 WRAP(AWAIT, true, true, m, (void* m, void* condition, uint64_t timeout), (m, condition, timeout))
 WRAP(LOCK_WHEN, false, true, m, (void* m, void* condition, uint64_t timeout, bool write), (m, condition, timeout, write))
 WRAP(WAIT, true, true, m, (void* variable, void* m, uint64_t timeout), (variable, m, timeout))
+// Abseil's header calls this under ThreadSanitizer, and its plain library has nothing to do there.
+void MutexDtor(void*) asm("_ZN4absl12lts_202605265Mutex4DtorEv");
+void MutexDtor(void*) {}
 // NOLINTEND
