@@ -2,6 +2,8 @@
 #ifndef STRIDE_ACTOR_MUJOCO_H_
 #define STRIDE_ACTOR_MUJOCO_H_
 
+// MuJoCo's hooks for AddressSanitizer need a library built with it, and do not compile with GCC.
+#define MUJOCO_INCLUDE_MJSAN_H_
 #include <mujoco/mujoco.h>
 
 #include <memory>

@@ -58,7 +58,9 @@ absl::StatusOr<std::shared_ptr<const Policy>> MakePolicy(const v1::Checkpoint& s
   origin->set_seed(task.seed());
   origin->set_steps(weights.version() * BatchSteps(task));
   origin->set_updates(weights.version());
-  origin->set_command(state.command());
+  const bool past_the_end = weights.version() > UpdatesFor(task, task.steps());
+  origin->set_command(past_the_end ? absl::StrCat(state.command(), " --steps ", origin->steps())
+                                   : state.command());
   origin->set_stride_version(state.stride_version());
   return Policy::Create(std::move(policy));
 }
