@@ -54,6 +54,6 @@ reward:
     alive: null
 
 networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
-ppo: {gamma: 0.99, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
+ppo: {gamma: 0.99, minibatches: 4, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
 rollout: {environments: 128, steps: 16, shard_size: 32}
 evaluation: {every_steps: 200000}

@@ -32,7 +32,7 @@ curricula:
 
 networks: {actor: [256, 128], critic: [256, 128]}
 ppo: {gamma: 0.97, anneal: {fraction: 0.6}}
-rollout: {environments: 128, shard_size: 32}
+rollout: {environments: 128, steps: 24, shard_size: 32}
 evaluation:
   start_steps: 4000000
   every_steps: 1000000

@@ -76,6 +76,7 @@ ppo:
   adaptation: {target_kl: 0.035}
   anneal: {fraction: 0.6, final_std: 0.15}
 rollout: {environments: 192, steps: 24, shard_size: 32}
+checkpoints: {every_updates: 500}
 evaluation:
   start_steps: 22000000
   every_steps: 2000000

@@ -93,10 +93,11 @@ ppo:
   lambda: 0.9
   clip: 0.3
   entropy: 0.003
+  minibatches: 8
   mirror: tied
   critic_learning_rate: 1e-3
   adaptation: {target_kl: 0.06, band: [0.7, 1.4]}
   anneal: {fraction: 0.8, final_std: 0.15}
-rollout: {environments: 64, steps: 16, shard_size: 16}
+rollout: {environments: 64, steps: 32, shard_size: 16}
 evaluation: {start_steps: 250000, every_steps: 40000, every_steps_once_passed: 1500000}
-checkpoints: {every_updates: 500}
+checkpoints: {every_updates: 250}

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 
 #include "absl/log/globals.h"
@@ -19,6 +21,9 @@ int ExitStatus(const absl::Status& status) {
 }
 
 int Run(int argc, char** argv) {
+  // Batches and messages come and go all the time. Kept by malloc, they need no new pages.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   // Both then come back as errors from the write, and the run is saved or kept.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
