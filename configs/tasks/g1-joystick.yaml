@@ -2,7 +2,7 @@
 # little energy.
 extend: x2-robust
 robot: g1
-steps: 30000000
+steps: 22000000
 
 gait: {period_base_s: 0.7}
 commands: {vx_m_s: [-0.5, 1.1], vy_m_s: [-0.4, 0.4], stand_probability: 0.12}
@@ -31,7 +31,7 @@ randomization:
 
 ppo: {anneal: {final_std: 0.15}}
 evaluation:
-  start_steps: 26000000
+  start_steps: 22000000
   every_steps: 2000000
   every_steps_once_passed: 2000000
   trials:

@@ -17,7 +17,7 @@ namespace stride {
 namespace {
 
 constexpr double kBarEveryS = 0.5, kLineEveryS = 5, kAdviceEveryS = 60, kFirstAdviceS = 10;
-constexpr size_t kBarWidth = 12;
+constexpr size_t kBarWidth = 8;
 
 std::string MinutesAndSeconds(double time_s) {
   const int64_t whole_s = std::llround(time_s);
@@ -59,8 +59,8 @@ void Progress::OnUpdate(const UpdateReport& report, const v1::Checkpoint& state)
   steps_per_s_ = steps_per_s_ == 0 || !bar_ ? speed : std::lerp(steps_per_s_, speed, 0.2);
   if (window_.episodes > 0) episode_length_s_ = window_.episode_s / window_.episodes;
   std::string text = absl::StrFormat(
-      "%.2fM, %.0f steps/s, %s left, episode %.1f s, tracking %.2f, push %.1f", report.steps / 1e6,
-      steps_per_s_,
+      "%.2fM, %.1fk steps/s, %s left, episode %.0f s, tracking %.2f, push %.1f", report.steps / 1e6,
+      steps_per_s_ / 1e3,
       MinutesAndSeconds((last_update_ - report.updates) * report.batch_steps / steps_per_s_),
       episode_length_s_, window_.tracking / window_.steps,
       TaskAt(task, LevelsOf(state.curricula())).randomization().push().speed_m_s());
@@ -73,6 +73,7 @@ void Progress::OnUpdate(const UpdateReport& report, const v1::Checkpoint& state)
     advised_s_ = now_s;
   }
   if (bar_ != nullptr) {
+    std::erase(text, ',');  // So that it fits in 80 columns.
     const size_t columns = std::max<size_t>(indicators::terminal_width(), 80);
     bar_->set_option(indicators::option::PostfixText{text.substr(0, columns - kBarWidth - 4)});
     bar_->set_progress(report.updates);
