@@ -1,6 +1,6 @@
 # Bumps, slopes and low steps, walked blind. The ground gets rougher as the robot stays up and tracks.
 extend: g1-walk
-steps: 5000000
+steps: 6500000
 
 observation: {history: 5}
 commands: {vx_m_s: [0.1, 0.6]}
@@ -34,7 +34,7 @@ networks: {actor: [256, 128], critic: [256, 128]}
 ppo: {gamma: 0.97, anneal: {fraction: 0.6}}
 rollout: {environments: 128, steps: 24, shard_size: 32}
 evaluation:
-  start_steps: 4000000
+  start_steps: 6000000
   every_steps: 1000000
   trials:
     bumps: {conditions: {bump_height_m: 0.04}, min_upright: 0.9}
