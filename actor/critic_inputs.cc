@@ -35,6 +35,14 @@ constexpr PrivilegedKind kPrivileged[] = {
        for (int f = 0; f < 2; ++f)
          out[f] = s.truth->position_world_m[2] - s.truth->feet[f].position_world_m[2];
      }},
+    {"footstep_errors", InputShape::kFeetVectors,
+     [](Step s, Out out) {
+       for (int f = 0; f < 2; ++f) {
+         const Vector3 error_m =
+             s.plan ? Minus(s.truth->feet[f].sole_world_m, s.plan->soles_m[f]) : Vector3{};
+         std::ranges::copy(Yawed(error_m, -s.truth->yaw_rad), out.subspan(3 * f).begin());
+       }
+     }},
     {"friction", InputShape::kScalar, [](Step s, Out out) { out[0] = s.friction; }},
     {"added_mass", InputShape::kScalar, [](Step s, Out out) { out[0] = s.added_mass_kg; }},
     {"delay", InputShape::kScalar, [](Step s, Out out) { out[0] = s.delay_s / s.dt_s; }},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "actor/commands.h"
+#include "actor/footsteps/modes.h"
 #include "common/numbers.h"
 #include "common/sealed_file.h"
 #include "common/task.h"
@@ -28,6 +29,7 @@ Environment::Environment(std::shared_ptr<const Problem> problem)
   facts_.stance_fraction = problem_->bundle.task().gait().stance_fraction();
   facts_.rest_height_m = problem_->robot->rest_height_m;
   SetLevels({});
+  if (HasFootsteps(task_)) course_.emplace(problem_->bundle.task());
 }
 
 void Environment::SetLevels(const v1::Levels& levels) {
@@ -44,6 +46,7 @@ void Environment::SetLevels(const v1::Levels& levels) {
 
 bool Environment::Fits(const v1::EnvironmentState& state) const {
   return plant_.Fits(state.plant()) && state.feet_size() == 2 &&
+         (!course_ || Course::Fits(state.course())) &&
          state.memory().history_size() == problem_->path.input_size() &&
          state.memory().previous_action_size() == problem_->path.joints() &&
          state.critic_frame_size() == FrameSize(problem_->critic_inputs);
@@ -62,9 +65,17 @@ void Environment::Start(int index, int64_t batch, v1::EnvironmentState* state) {
 
 void Environment::Reset(int64_t batch, v1::EnvironmentState* state) {
   Random random(state->random());
-  plant_.Reset(task_.randomization(), task_.episode(), random, state->mutable_plant());
   problem_->path.Reset(state->mutable_memory());
-  DrawCommand(task_.commands(), random, state);
+  if (task_.episode().random_start_phase()) state->mutable_memory()->set_phase(random.Unit());
+  if (course_) {
+    course_->Begin(OnTheFloor(DrawPlan(task_.commands().footsteps(),
+                                       problem_->path.interface().stance(), random)),
+                   state->memory().phase());
+    FollowCourse(state);
+    plant_.LayStairs(course_->plan(), course_->next());
+  }
+  plant_.Reset(task_.randomization(), task_.episode(), random, state->mutable_plant());
+  if (!course_) DrawCommand(task_.commands(), random, state);
   for (v1::FootState& foot : *state->mutable_feet()) foot.Clear();
   state->mutable_mean_velocity()->Clear();
   state->set_age_steps(0);
@@ -80,6 +91,10 @@ StepResult Environment::Step(std::span<const float> action, std::span<double> te
   if (!AllSane(action)) return {.outcome = v1::OUTCOME_DIVERGED, .divergence = "the action"};
   Random random(state->random());
   plant_.Resume(state->mutable_plant());
+  if (course_) {
+    course_->Restore(state->course());
+    plant_.LayStairs(course_->plan(), course_->next());
+  }
   std::ranges::copy(state->memory().previous_action(), facts_.previous_action.begin());
   problem_->path.Act(action, FromProto(state->command()), state->mutable_memory(), &targets_rad_);
   for (int j = 0; const JointSpec& joint : facts_.joints) {
@@ -95,6 +110,10 @@ StepResult Environment::Step(std::span<const float> action, std::span<double> te
   }
   state->set_age_steps(state->age_steps() + 1);
   TrackGait(state);
+  if (course_) {
+    course_->Advance(state->memory().phase(), plant_.truth());
+    FollowCourse(state);
+  }
   GatherFacts(*state);
   facts_.fell = Fell();
 
@@ -105,7 +124,8 @@ StepResult Environment::Step(std::span<const float> action, std::span<double> te
       return {.outcome = v1::OUTCOME_DIVERGED, .divergence = problem_->shape.reward_names(i)};
     }
   }
-  if (state->age_steps() % redraw_steps_ == 0) DrawCommand(task_.commands(), random, state);
+  if (!course_ && state->age_steps() % redraw_steps_ == 0)
+    DrawCommand(task_.commands(), random, state);
   Observe(random, state);
   if (!AllSane(View(state->critic_frame())) ||
       !AllSane(View(state->memory().history()).last(noise_.size()))) {
@@ -120,6 +140,11 @@ StepResult Environment::Step(std::span<const float> action, std::span<double> te
   if (state->age_steps() >= state->limit_steps()) result.outcome = v1::OUTCOME_TIMED_OUT;
   if (facts_.fell) result.outcome = v1::OUTCOME_FELL;
   return result;
+}
+
+void Environment::FollowCourse(v1::EnvironmentState* state) {
+  course_->Save(state->mutable_course());
+  ToProto(course_->command(), state->mutable_command());
 }
 
 void Environment::Disturb(int age_steps, Random& random) {
@@ -166,6 +191,13 @@ void Environment::GatherFacts(const v1::EnvironmentState& state) {
     facts_.feet[f].air_s = state.feet(f).air_time_s();
     facts_.feet[f].contact_s = state.feet(f).contact_time_s();
   }
+  if (course_) facts_.plan = course_->TargetsAt(facts_.phase);
+  if (const v1::PolicyInterface& interface = problem_->path.interface();
+      interface.has_reference()) {
+    facts_.from_reference =
+        ErrorsFromReference(interface, plant_.truth().exact, facts_.command, facts_.phase);
+  }
+  facts_.weight_n = plant_.WeightN();
   facts_.friction = state.plant().friction();
   facts_.added_mass_kg = state.plant().added_mass_kg();
   facts_.delay_s = state.plant().actuation_delay_s() + state.plant().sensor_delay_s();
@@ -174,7 +206,11 @@ void Environment::GatherFacts(const v1::EnvironmentState& state) {
 bool Environment::Fell() const {
   const Truth& truth = plant_.truth();
   const v1::Episode& rules = task_.episode();
-  return (rules.fall_on_trunk_contact() && truth.trunk_on_ground) ||
+  const bool off_plan =
+      course_ && rules.has_fall_off_plan_m() &&
+      std::max(SoleErrorM(facts_, 0), SoleErrorM(facts_, 1)) > rules.fall_off_plan_m();
+  return off_plan || (rules.fall_on_trunk_contact() && truth.trunk_on_ground) ||
+         (rules.fall_on_self_collision() && truth.self_collision) ||
          -truth.down_base[2] < std::cos(rules.fall_tilt_deg() * kTwoPi / 360) ||
          truth.height_m < rules.fall_height_fraction() * facts_.rest_height_m;
 }

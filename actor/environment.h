@@ -40,6 +40,7 @@ class Environment {
                   v1::EnvironmentState* state);
 
  private:
+  void FollowCourse(v1::EnvironmentState* state);
   void Disturb(int age_steps, Random& random);
   void TrackGait(v1::EnvironmentState* state);
   void GatherFacts(const v1::EnvironmentState& state);
@@ -51,6 +52,8 @@ class Environment {
   std::string levels_;
   v1::Task task_;
   std::optional<Reward> reward_;
+  // If the task has footsteps.
+  std::optional<Course> course_;
   int push_steps_ = 1, kick_steps_ = 1, redraw_steps_ = 1;
   StepFacts facts_;
   JointValues targets_rad_{};

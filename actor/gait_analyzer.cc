@@ -43,10 +43,12 @@ void GaitAnalyzer::Add(const Plant& plant) {
                       truth.velocity_yaw_m_s[0] - command_.vx_m_s,
                       truth.velocity_yaw_m_s[1] - command_.vy_m_s});
   bool at_torque = false, at_speed = false;
+  const auto peaks_nm = Sized(sums_.mutable_peak_torque_nm(), joints.size());
   for (int j = 0; double& power : Sized(sums_.mutable_joint_power_w(), joints.size())) {
     const double torque_nm = std::abs(truth.torques_nm[j]),
                  speed_rad_s = std::abs(truth.exact.joint_velocities_rad_s[j]);
     power += torque_nm * speed_rad_s;
+    peaks_nm[j] = std::max(peaks_nm[j], torque_nm);
     at_torque |= torque_nm >= kAtLimit * joints[j].torque_limit_nm;
     at_speed |= speed_rad_s >= kAtLimit * joints[j++].speed_limit_rad_s;
   }

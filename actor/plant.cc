@@ -178,6 +178,11 @@ const SensorFrame& Plant::Sense() {
   const auto& tilt_rad = state_->imu_tilt_bias_rad();
   sensors_.world_from_base = orientation * Quaternion{1, tilt_rad[0] / 2, tilt_rad[1] / 2, 0};
   sensors_.linear_velocity_base_m_s = orientation.WorldToBody({qvel(0), qvel(1), qvel(2)});
+  // The position is as old as the other readings. The body's points are not delayed.
+  const double delay_s = state_->sensor_delay_s();
+  sensors_.position_world_m =
+      Minus(truth_.position_world_m, {qvel(0) * delay_s, qvel(1) * delay_s, qvel(2) * delay_s});
+  sensors_.body_points = truth_.exact.body_points;
   for (int axis = 0; axis < 3; ++axis) {
     sensors_.angular_velocity_base_rad_s[axis] = qvel(3 + axis) + state_->gyro_bias_rad_s(axis);
   }

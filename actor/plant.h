@@ -26,6 +26,8 @@ class Plant {
              v1::PlantState* state);
   void Resume(v1::PlantState* state);
 
+  // Before a Reset, after a Resume, and whenever `next` changes.
+  void LayStairs(std::span<const Footstep> plan, int next) { simulator_.LayStairs(plan, next); }
   // Whether a state from elsewhere is safe to resume.
   bool Fits(const v1::PlantState& state) const;
 

@@ -1,5 +1,7 @@
 #include "actor/problem.h"
 
+#include "actor/footsteps/modes.h"
+#include "actor/reference/joint_cycles.h"
 #include "actor/reward.h"
 #include "common/task.h"
 
@@ -72,6 +74,14 @@ std::pair<int, float> MirrorEntry(InputShape shape, int i, const RobotModel& rob
       return {1 - i, 1};
     case InputShape::kClock:
       return {i, -1};
+    case InputShape::kPair:
+      return {i, 1};
+    case InputShape::kFeetVectors:
+      return {(i + 3) % 6, i % 3 == 1 ? -1 : 1};
+    case InputShape::kFootsteps:
+      return {i, i % 2 == 1 ? -1 : 1};
+    case InputShape::kRollPitch:
+      return {i, i == 0 ? -1 : 1};
   }
   std::abort();
 }
@@ -95,16 +105,72 @@ v1::MirrorMap MirrorOf(std::span<const ResolvedInput> inputs, const std::string&
 }
 
 void CheckPayloads(const v1::Task& task, const RobotModel& robot, Problems* problems) {
-  const double trunk_kg = robot.nominal->body_mass[robot.base];
-  const auto check = [&](const std::string& key, double added_kg) {
-    if (added_kg <= -trunk_kg) problems->Add(key, "the trunk weighs only ", trunk_kg, " kg");
+  const std::string why =
+      robot.PayloadProblem(std::min(task.randomization().trunk_added_mass_kg().min(),
+                                    TaskAt(task, {}).randomization().trunk_added_mass_kg().min()));
+  if (!why.empty()) problems->Add("randomization.trunk_added_mass_kg", why);
+}
+
+// Terms and inputs that need footsteps or a reference.
+void CheckNeeds(const v1::Task& task, Problems* problems) {
+  const bool mimics = task.reference().has_file() || task.reference().has_compass_slope_rad();
+  const auto check = [&](const std::string& key, bool needs_footsteps, bool needs_reference) {
+    if (needs_footsteps && !HasFootsteps(task)) problems->Add(key, "needs commands.footsteps");
+    if (needs_reference && !mimics) problems->Add(key, "needs a reference");
   };
-  check("randomization.trunk_added_mass_kg",
-        std::min(task.randomization().trunk_added_mass_kg().min(),
-                 TaskAt(task, {}).randomization().trunk_added_mass_kg().min()));
-  for (const auto& [name, trial] : task.evaluation().trials()) {
-    check(Child("evaluation.trials", name), trial.conditions().payload_kg());
+  for (const auto& [name, term] : task.reward().terms()) {
+    const TermKind* kind = FindByName(TermKinds(), term.has_term() ? term.term() : name);
+    if (kind != nullptr)
+      check(Child("reward.terms", name), kind->needs == TermKind::Needs::kFootsteps,
+            kind->needs == TermKind::Needs::kReference);
   }
+  for (const auto& [key, inputs] : {std::pair{"observation.actor", &task.observation().actor()},
+                                    {"observation.critic", &task.observation().critic()}}) {
+    for (int i = 0; i < inputs->size(); ++i) {
+      const InputKind* kind = FindByName(InputKinds(), inputs->Get(i).name());
+      if (kind != nullptr) check(Child(key, i), kind->needs == Estimate::kPosition, kind->mimics);
+    }
+  }
+  if (HasFootsteps(task) &&
+      std::ranges::count(task.observation().actor(), "footsteps", &v1::Input::name) == 0) {
+    problems->Add("observation.actor", "a task with footsteps needs the input `footsteps`");
+  }
+}
+
+void AddStance(const v1::Task& task, const Simulator& simulator, v1::PolicyInterface* interface,
+               Problems* problems) {
+  simulator.Pose(simulator.robot().RestPose());
+  const Vector3 left_m = simulator.SoleM(0), right_m = simulator.SoleM(1);
+  const double width_m = left_m[1] - right_m[1];
+  interface->mutable_stance()->set_forward_m(left_m[0]);
+  interface->mutable_stance()->set_half_width_m(width_m / 2);
+  interface->mutable_stance()->set_height_m(-left_m[2]);
+  const v1::Footsteps& footsteps = task.commands().footsteps();
+  const v1::Task first = TaskAt(task, {});
+  for (const v1::Footsteps* stage : {&footsteps, &first.commands().footsteps()}) {
+    if (width_m > stage->width_m().min() && width_m < stage->width_m().max()) continue;
+    problems->Add("commands.footsteps.width_m", "must lie on both sides of the rest pose's ",
+                  width_m, " m");
+    break;
+  }
+  for (const std::string& mode : SortedKeys(footsteps.modes())) {
+    if (FindByName(ModeKinds(), mode) == nullptr)
+      problems->Add(Child("commands.footsteps.modes", mode),
+                    Unknown("mode", mode, NamesOf(ModeKinds())));
+  }
+}
+
+absl::Status AddReference(const v1::TaskBundle& bundle, const Problems& places,
+                          Simulator* simulator, v1::PolicyInterface* interface) {
+  const v1::Reference& config = bundle.task().reference();
+  if (!config.has_file() && !config.has_compass_slope_rad()) return absl::OkStatus();
+  const auto cycles = config.has_file()
+                          ? CsvCycles(bundle, places.PlaceOf("reference_csv"), simulator->robot())
+                          : CompassCycles(bundle.task(), *interface, simulator);
+  ABSL_RETURN_IF_ERROR(config.has_file() ? cycles.status()
+                                         : At(places.PlaceOf("reference"), cycles.status()));
+  *interface->mutable_reference() = ReferenceFrom(*cycles, simulator);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -117,10 +183,12 @@ absl::StatusOr<std::shared_ptr<const Problem>> Problem::Create(v1::TaskBundle bu
                         RobotModel::Build(bundle, task.physics(),
                                           Terrain::For(task.randomization().terrain(),
                                                        Stream::kEnvironment, task.seed()),
-                                          &problems));
+                                          HasFootsteps(task) ? kTrainingTreads : 0, &problems));
   ABSL_ASSIGN_OR_RETURN(auto test_robot,
-                        RobotModel::Build(bundle, v1::Physics(), std::nullopt, &problems));
+                        RobotModel::Build(bundle, v1::Physics(), std::nullopt,
+                                          HasFootsteps(task) ? kTestTreads : 0, &problems));
   CheckPayloads(task, *robot, &problems);
+  CheckNeeds(task, &problems);
   const v1::Observation& observation = task.observation();
   auto actor = ResolveInputs(observation.actor(), "observation.actor", false, joints, &problems);
   auto critic = ResolveInputs(observation.critic(), "observation.critic", true, joints, &problems);
@@ -142,10 +210,32 @@ absl::StatusOr<std::shared_ptr<const Problem>> Problem::Create(v1::TaskBundle bu
   }
   for (const std::string& name : SortedKeys(task.reward().terms())) shape.add_reward_names(name);
   *shape.mutable_interface() = InterfaceOf(bundle, *robot, actor);
+  Simulator simulator(test_robot);
+  if (HasFootsteps(task)) AddStance(task, simulator, shape.mutable_interface(), &problems);
+  ABSL_RETURN_IF_ERROR(AddReference(bundle, problems, &simulator, shape.mutable_interface()));
   ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(shape.interface()));
-  return std::make_shared<const Problem>(std::move(bundle), std::move(robot), std::move(test_robot),
-                                         std::move(path), std::move(actor), std::move(critic),
-                                         std::move(shape));
+  auto problem = std::make_shared<const Problem>(
+      std::move(bundle), std::move(robot), std::move(test_robot), std::move(path), std::move(actor),
+      std::move(critic), std::move(shape));
+  for (const auto& [name, trial] : problem->bundle.task().evaluation().trials()) {
+    const std::string why = problem->ConditionsProblem(trial.conditions());
+    if (!why.empty()) problems.Add(Child("evaluation.trials", name), why);
+  }
+  ABSL_RETURN_IF_ERROR(problems.ToStatus());
+  return problem;
+}
+
+std::string Problem::ConditionsProblem(const v1::Conditions& conditions) const {
+  if (!HasFootsteps(bundle.task())) {
+    if (conditions.has_mode()) return "only a policy that follows footsteps has modes";
+  } else if (conditions.has_vx_m_s() || conditions.vy_m_s() != 0 ||
+             conditions.yaw_rate_rad_s() != 0 ||
+             conditions.bump_height_m() + conditions.slope_deg() + conditions.step_height_m() > 0) {
+    return "a policy that follows footsteps takes no velocity command and no rough ground";
+  } else if (conditions.has_mode() && FindByName(ModeKinds(), conditions.mode()) == nullptr) {
+    return Unknown("mode", conditions.mode(), NamesOf(ModeKinds()));
+  }
+  return test_robot->PayloadProblem(conditions.payload_kg());
 }
 
 }  // namespace stride

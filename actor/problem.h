@@ -23,6 +23,9 @@ struct Problem {
   ControlPath path;
   std::vector<ResolvedInput> actor_inputs, critic_inputs;
   v1::ProblemShape shape;
+
+  // Why a test cannot be run under these conditions; or nothing.
+  std::string ConditionsProblem(const v1::Conditions& conditions) const;
 };
 
 }  // namespace stride

@@ -21,7 +21,7 @@ double DampingRatio(double restitution) {
 void DrawMasses(const v1::Randomization& ranges, Random& random, const RobotModel& robot,
                 mjModel* model, v1::PlantState* state) {
   state->set_added_mass_kg(Draw(ranges.trunk_added_mass_kg(), random));
-  for (int body = 1; body < model->nbody; ++body) {
+  for (int body = 1; body < model->nbody - robot.treads; ++body) {
     const bool trunk = body == robot.base;
     const double factor = trunk ? 1 + state->added_mass_kg() / model->body_mass[body]
                                 : Draw(ranges.link_mass_factor(), random);

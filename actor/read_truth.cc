@@ -14,7 +14,10 @@ void ReadContacts(const Simulator& simulator, Truth* truth) {
     foot.force_world_n = {};
     foot.slip_times_force_w = 0;
   }
-  truth->trunk_on_ground = truth->body_on_ground = false;
+  truth->trunk_on_ground = truth->body_on_ground = truth->self_collision = false;
+  const auto is_ground = [](BodyKind kind) {
+    return kind == BodyKind::kGround || kind == BodyKind::kTread;
+  };
   std::bitset<256> penalized;
   for (int c = 0; c < data.ncon; ++c) {
     const mjContact& contact = data.contact[c];
@@ -23,7 +26,9 @@ void ReadContacts(const Simulator& simulator, Truth* truth) {
       const int body = model.geom_bodyid[contact.geom[side]];
       const BodyKind kind = kinds[body];
       if (kind == BodyKind::kPenalized) penalized.set(body % penalized.size());
-      if (kinds[model.geom_bodyid[contact.geom[1 - side]]] != BodyKind::kGround) continue;
+      const BodyKind other = kinds[model.geom_bodyid[contact.geom[1 - side]]];
+      truth->self_collision |= !is_ground(kind) && !is_ground(other);
+      if (!is_ground(other)) continue;
       if (kind == BodyKind::kLeftFoot || kind == BodyKind::kRightFoot) {
         mjtNum local[6], on_second[3];
         mj_contactForce(&model, &data, c, local);
@@ -36,7 +41,7 @@ void ReadContacts(const Simulator& simulator, Truth* truth) {
                                    PlanarNorm({edges[0] - edges[1], edges[2] - edges[3], 0}) /
                                    (2 * contact.friction[0]);
       } else {
-        truth->body_on_ground = true;
+        truth->body_on_ground |= other == BodyKind::kGround || kind == BodyKind::kTrunk;
         truth->trunk_on_ground |= kind == BodyKind::kTrunk;
       }
     }
@@ -55,6 +60,7 @@ void ReadBase(const mjData& data, Truth* truth) {
   truth->velocity_yaw_m_s = Yawed(velocity_world_m_s, -truth->yaw_rad);
   truth->yaw_rate_world_rad_s = -mju_dot3(truth->down_base.data(), spin_rad_s.data());
   truth->exact.world_from_base = orientation;
+  truth->exact.position_world_m = truth->position_world_m;
   truth->exact.angular_velocity_base_rad_s = spin_rad_s;
   truth->exact.linear_velocity_base_m_s = truth->velocity_base_m_s;
 }
@@ -83,8 +89,14 @@ void ReadTruth(const Simulator& simulator, Truth* truth) {
     foot.yaw_rad = QuaternionAt(data.xquat, robot.feet[f]).YawRad();
     foot.height_m = foot.position_world_m[2] - simulator.GroundHeightM(foot.position_world_m);
     foot.clearance_m = simulator.ClearanceM(f);
+    foot.sole_world_m = simulator.SoleM(f);
     truth->knees_world_m[f] = VectorAt(data.xpos, robot.knees[f]);
   }
+  truth->exact.body_points = simulator.Points();
+  const auto& [left, right] = truth->feet;
+  if (robot.treads > 0)
+    truth->height_m =
+        truth->position_world_m[2] - std::min(left.sole_world_m[2], right.sole_world_m[2]);
 }
 
 }  // namespace stride

@@ -41,9 +41,17 @@ absl::StatusOr<v1::Replay> RecordReplay(const std::shared_ptr<const Problem>& pr
   const double dt_s = problem->test_robot->nominal->opt.timestep;
   const int64_t every = std::max(1L, std::lround(kFrameS / dt_s));
   replay.set_frame_s(static_cast<double>(every) * dt_s);
+  v1::TestSlice test = WholeTest({}, 0, 1, length_s);
+  const v1::Footsteps& footsteps = problem->bundle.task().commands().footsteps();
+  test.mutable_conditions()->set_rise_m(footsteps.rise_m().max());
+  if (footsteps.modes().contains("stairs_up")) test.mutable_conditions()->set_mode("stairs_up");
+  for (const auto& [at_m, heading_rad, lifts] : TestPlan(*problem, test, 0)) {
+    for (const double value : {at_m[0], at_m[1], at_m[2], heading_rad})
+      replay.add_footsteps(static_cast<float>(value));
+  }
   int64_t steps = 0;
   ABSL_RETURN_IF_ERROR(WalkTest(problem)
-                           .Run(WholeTest({}, 0, 1, length_s), network,
+                           .Run(test, network,
                                 [&](const Plant& plant) {
                                   if (steps++ % every == 0) AddFrame(plant, &replay);
                                 })

@@ -7,7 +7,8 @@
 
 namespace stride {
 
-// One test episode on level ground at the walk test's middle command, up to its end or a fall.
+// One test episode, up to its end or a fall: on level ground at the walk test's middle command, or
+// with footsteps up the task's highest stairs if it has any.
 absl::StatusOr<v1::Replay> RecordReplay(const std::shared_ptr<const Problem>& problem,
                                         const Network& network, double length_s);
 

@@ -49,6 +49,7 @@ double Shaped(double value, const v1::RewardTerm& config) {
 double Gate(const StepFacts& step, const v1::RewardTerm& config) {
   if (config.has_when() && step.command.IsZero() != (config.when() == v1::WHEN_STANDING)) return 0;
   double gate = config.upright_gate() ? Uprightness(step) : 1;
+  if (config.has_calm_gate_m_s()) gate *= VelocityKernel(step, config.calm_gate_m_s());
   if (config.has_speed_gate()) {
     const double speed_m_s = step.command.PlanarSpeed();
     gate *= speed_m_s < 1e-5 ? 0 : std::clamp(speed_m_s / 0.12, config.speed_gate(), 1.0);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace stride {
 
@@ -215,6 +216,72 @@ double FeetCrossing(Step s, Term t) {
   return std::max(0.0, t.target() - (lateral_m(0) - lateral_m(1)));
 }
 
+double SingleStance(Step s, Term t) {
+  const auto& [left, right] = s.feet;
+  if ((left.contact_s > 0) == (right.contact_s > 0)) return 0;
+  return std::min({left.air_s + left.contact_s, right.air_s + right.contact_s, t.target()});
+}
+
+// The mean over the feet of tan(π/4 × indicator × load), with the load from -1 to 1. The indicator
+// is 1 in stance and -1 in swing, and takes `factor` of the swing to change.
+double Periodic(Step s, Term t, const auto& share_of_cap) {
+  return SumFeet(s, [&](const FootTruth& foot, int f) {
+    const double swing =
+        s.ClockSaysStance(f) ? 0 : (s.LegPhase(f) - s.stance_fraction) / (1 - s.stance_fraction);
+    const double indicator =
+        1 - 2 * SmoothStep(std::min(swing, 1 - swing) / std::max(t.factor(), 1e-9));
+    return std::tan(std::numbers::pi / 4 * indicator *
+                    (2 * std::min(share_of_cap(foot), 1.0) - 1)) /
+           2;
+  });
+}
+double PeriodicForce(Step s, Term t) {
+  return Periodic(
+      s, t, [&](const FootTruth& foot) { return Norm(foot.force_world_n) / (s.weight_n / 2); });
+}
+double PeriodicSpeed(Step s, Term t) {
+  return -Periodic(s, t, [&](const FootTruth& foot) {
+    return Norm(foot.velocity_world_m_s) / std::max(t.speed_threshold(), 1e-9);
+  });
+}
+
+// Footsteps.
+
+double SwingFoot(Step s, Term t) { return std::exp(-SoleErrorM(s, s.plan->moving_foot) / t.std()); }
+double StanceFoot(Step s, Term t) {
+  return std::exp(-SoleErrorM(s, 1 - s.plan->moving_foot) / t.std());
+}
+double FeetHeading(Step s, Term) {
+  return SumFeet(s, [&](const FootTruth& foot, int f) {
+    return Square(WrapAngle(foot.yaw_rad - s.plan->headings_rad[f]));
+  });
+}
+double StepHit(Step s, Term t) {
+  const double distance_m = DistanceToFeetM(s.plan->next.position_m, *s.truth);
+  return distance_m < t.threshold() ? std::exp(-distance_m / t.std()) : 0;
+}
+double StepProgress(Step s, Term t) {
+  return std::exp(-PlanarDistance(s.truth->position_world_m, s.plan->next.position_m) / t.std());
+}
+double RootHeading(Step s, Term t) {
+  const Quaternion& q = s.truth->exact.world_from_base;
+  const double half_rad = s.plan->next.heading_rad / 2;
+  return std::exp(-t.factor() * (1 - Square(q.w * std::cos(half_rad) + q.z * std::sin(half_rad))));
+}
+
+// The reference gait.
+
+double Likeness(std::span<const double> errors, Term t) {
+  return std::exp(
+      -std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0)) / t.std());
+}
+double MimicCom(Step s, Term t) { return Likeness(s.from_reference.com_m, t); }
+double MimicFeet(Step s, Term t) { return Likeness(s.from_reference.soles_m, t); }
+double MimicJointPos(Step s, Term t) { return Likeness(s.from_reference.joints_rad, t); }
+double MimicJointVel(Step s, Term t) { return Likeness(s.from_reference.joints_rad_s, t); }
+
+using enum TermKind::Needs;
+
 constexpr TermKind kTerms[] = {
     {"tracking_lin_vel", TrackingLinVel, "std: 0.283 frame: FRAME_BODY factor: 0",
      "exp(-(planar velocity error² + factor × v_z²) / std²)"},
@@ -273,6 +340,30 @@ constexpr TermKind kTerms[] = {
     {"knee_distance", KneeDistance, "bounds {min: 0.2 max: 0.25}", "the same for the knees"},
     {"feet_crossing", FeetCrossing, "target: 0.15",
      "shortfall of the feet's sideways distance from target"},
+    {"single_stance", SingleStance, "target: 0.4",
+     "while just one foot is down, the least of its contact time, the other's air time and target"},
+    {"periodic_force", PeriodicForce, "factor: 0.1",
+     "mean over feet of tan(π/4 × I × F). F maps 0 to half the weight onto ±1; I is 1 in stance "
+     "and -1 in swing, and takes factor of the swing to change"},
+    {"periodic_speed", PeriodicSpeed, "factor: 0.1 speed_threshold: 0.2",
+     "mean over feet of tan(-π/4 × I × S); S maps 0 to speed_threshold onto ±1"},
+    {"swing_foot", SwingFoot, "std: 0.1",
+     "exp(-d / std), with d from the moving sole to its arc between footsteps", kFootsteps},
+    {"stance_foot", StanceFoot, "std: 0.1", "the same from the other sole to its footstep",
+     kFootsteps},
+    {"feet_heading", FeetHeading, "", "Σ (foot yaw - its footsteps' heading)²", kFootsteps},
+    {"step_hit", StepHit, "std: 0.25 threshold: 0.2",
+     "exp(-d / std) while the nearer sole's distance d from the next footstep is under threshold",
+     kFootsteps},
+    {"step_progress", StepProgress, "std: 2",
+     "exp(-the base's planar distance from the next footstep / std)", kFootsteps},
+    {"root_heading", RootHeading, "factor: 10",
+     "exp(-factor × (1 - ⟨the base's quaternion, the next footstep's⟩²))", kFootsteps},
+    {"mimic_com", MimicCom, "std: 1",
+     "exp(-‖error‖ / std) of the centre of mass against the reference gait", kReference},
+    {"mimic_feet", MimicFeet, "std: 1", "the same for the soles", kReference},
+    {"mimic_joint_pos", MimicJointPos, "std: 1", "the same for q", kReference},
+    {"mimic_joint_vel", MimicJointVel, "std: 1", "the same for dq", kReference},
 };
 
 }  // namespace
@@ -283,8 +374,17 @@ double Uprightness(const StepFacts& step) {
   return std::clamp(-step.truth->down_base[2], 0.0, 0.7) / 0.7;
 }
 
+double VelocityKernel(const StepFacts& step, double std_m_s) {
+  return Kernel(PlanarError(step, step.truth->velocity_base_m_s), std_m_s);
+}
+
+double SoleErrorM(const StepFacts& step, int foot) {
+  return Distance(step.truth->feet[foot].sole_world_m, step.plan->soles_m[foot]);
+}
+
 double TrackingScore(const StepFacts& step) {
-  return Kernel(PlanarError(step, step.truth->velocity_base_m_s), 0.283);
+  if (!step.plan) return VelocityKernel(step, 0.283);
+  return Kernel(Square(SoleErrorM(step, 0)) + Square(SoleErrorM(step, 1)), 0.1);
 }
 
 }  // namespace stride

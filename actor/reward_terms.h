@@ -17,12 +17,16 @@ struct TermKind {
   std::string_view defaults;
   // Its row in docs/reward-terms.md.
   std::string_view meaning;
+  enum class Needs { kNothing, kFootsteps, kReference } needs = Needs::kNothing;
 };
 
 std::span<const TermKind> TermKinds();
 
 double Uprightness(const StepFacts& step);
 
+double VelocityKernel(const StepFacts& step, double std_m_s);
+// From where the plan wants it now. Only with footsteps.
+double SoleErrorM(const StepFacts& step, int foot);
 // The kernel that curricula and progress lines call tracking, whatever the task's rewards are.
 double TrackingScore(const StepFacts& step);
 

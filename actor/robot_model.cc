@@ -40,6 +40,7 @@ void ResolveBodies(const v1::Robot& robot, RobotModel* out, Problems* problems) 
                find("robot.right_foot", robot.right_foot(), BodyKind::kRightFoot)};
   out->knees = out->feet;
   out->kinds[0] = BodyKind::kGround;
+  std::fill(out->kinds.end() - out->treads, out->kinds.end(), BodyKind::kTread);
   if (!problems->empty()) return;
   if (model.njnt == 0 || model.jnt_type[0] != mjJNT_FREE || model.jnt_bodyid[0] != out->base) {
     problems->Add("robot.imu_link", "must be the model's first body, and have a free joint");
@@ -78,8 +79,8 @@ void ResolveJoints(const v1::Robot& robot, RobotModel* out, Problems* problems) 
                   .rest_rad = joint.rest_rad(),
                   .min_rad = limited ? factor * model.jnt_range[2 * id] : -kUnlimitedRad,
                   .max_rad = limited ? factor * model.jnt_range[2 * id + 1] : kUnlimitedRad,
-                  .kp = joint.kp(),
-                  .kd = joint.kd(),
+                  .kp = joint.kp() * control.stiffness_factor(),
+                  .kd = joint.kd() * control.damping_factor(),
                   .torque_limit_nm = joint.torque_limit_nm() * control.torque_limit_factor(),
                   .speed_limit_rad_s = joint.speed_limit_rad_s() * control.speed_limit_factor(),
                   .mirror = static_cast<int>(mirror - robot.joints().begin()),
@@ -134,12 +135,14 @@ void CompensateTimeStep(RobotModel* out) {
 absl::StatusOr<std::shared_ptr<const RobotModel>> RobotModel::Build(const v1::TaskBundle& bundle,
                                                                     const v1::Physics& physics,
                                                                     std::optional<Terrain> terrain,
+                                                                    int treads,
                                                                     Problems* problems) {
-  auto scene = CompileScene(bundle, physics, terrain ? &*terrain : nullptr);
+  auto scene = CompileScene(bundle, physics, terrain ? &*terrain : nullptr, treads);
   ABSL_RETURN_IF_ERROR(At(problems->PlaceOf("mjcf"), scene.status()));
   auto robot = std::make_shared<RobotModel>();
   robot->nominal = *std::move(scene);
   robot->terrain = std::move(terrain);
+  robot->treads = treads;
   robot->control = bundle.task().control();
   robot->substeps =
       static_cast<int>(std::ceil(physics.rate_hz() / robot->control.rate_hz() - 1e-9));
@@ -150,6 +153,17 @@ absl::StatusOr<std::shared_ptr<const RobotModel>> RobotModel::Build(const v1::Ta
   MeasureRestPose(robot.get());
   CompensateTimeStep(robot.get());
   return robot;
+}
+
+JointValues RobotModel::RestPose() const {
+  JointValues pose_rad{};
+  std::ranges::transform(joints, pose_rad.begin(), &JointSpec::rest_rad);
+  return pose_rad;
+}
+
+std::string RobotModel::PayloadProblem(double added_kg) const {
+  const double trunk_kg = nominal->body_mass[base];
+  return added_kg > -trunk_kg ? "" : absl::StrCat("the trunk weighs only ", trunk_kg, " kg");
 }
 
 }  // namespace stride

@@ -8,6 +8,7 @@
 #include "actor/mujoco.h"
 #include "actor/terrain.h"
 #include "common/config/problems.h"
+#include "common/sensor_frame.h"
 #include "common/status.h"
 #include "stride/v1/config.pb.h"
 
@@ -30,18 +31,32 @@ struct JointSpec {
   int qpos_index = 0, dof_index = 0;
 };
 
-enum class BodyKind : uint8_t { kOther, kGround, kLeftFoot, kRightFoot, kTrunk, kPenalized };
+enum class BodyKind : uint8_t {
+  kOther,
+  kGround,
+  kTread,
+  kLeftFoot,
+  kRightFoot,
+  kTrunk,
+  kPenalized
+};
 
 // A robot on its ground, compiled for one physics setting, with every name resolved. Immutable.
 struct RobotModel {
   static absl::StatusOr<std::shared_ptr<const RobotModel>> Build(const v1::TaskBundle& bundle,
                                                                  const v1::Physics& physics,
                                                                  std::optional<Terrain> terrain,
-                                                                 Problems* problems);
+                                                                 int treads, Problems* problems);
+
+  JointValues RestPose() const;
+  // Why the trunk cannot take this change of mass; or nothing.
+  std::string PayloadProblem(double added_kg) const;
 
   Owned<mjModel> nominal;
   // Without it the ground is a plane.
   std::optional<Terrain> terrain;
+  // The boxes for stairs, which are the model's last bodies and geoms.
+  int treads = 0;
   v1::Control control;
   std::vector<JointSpec> joints;
   // For each body.

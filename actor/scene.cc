@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "actor/footsteps/stairs.h"
 
 namespace stride {
 
@@ -47,19 +48,37 @@ void AddHeightField(const Terrain& terrain, mjSpec* spec, mjsGeom* ground) {
   mjs_setString(ground->hfieldname, "stride_terrain");
 }
 
+void MakeGround(mjsGeom* geom) {
+  geom->contype = geom->conaffinity = 0xffff;
+  geom->condim = 3;
+  geom->priority = 100;
+}
+
 mjsGeom* AddGround(mjsBody* world) {
   mjsGeom* ground = mjs_addGeom(world, nullptr);
   mjs_setName(ground->element, "stride_ground");
   ground->type = mjGEOM_PLANE;
   std::ranges::copy(std::array{0.0, 0.0, 1.0}, ground->size);
-  ground->contype = ground->conaffinity = 0xffff;
-  ground->condim = 3;
-  ground->priority = 100;
+  MakeGround(ground);
   return ground;
 }
 
+mjsGeom* AddTread(mjsBody* world, int index) {
+  mjsBody* body = mjs_addBody(world, nullptr);
+  body->mocap = 1;
+  mjsGeom* box = mjs_addGeom(body, nullptr);
+  mjs_setName(box->element, absl::StrCat("stride_tread_", index).c_str());
+  box->type = mjGEOM_BOX;
+  box->density = 0;
+  std::ranges::copy(Tread::kMaxHalfSizeM, box->size);
+  std::ranges::copy(std::array{0.7F, 0.64F, 0.55F, 1.0F}, box->rgba);
+  MakeGround(box);
+  return box;
+}
+
 // Listed pairs skip the broad phase, which costs more than the few tests it saves.
-void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world, mjsGeom* ground) {
+void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world,
+                   std::span<mjsGeom* const> grounds) {
   for (mjsGeom* geom : GeomsOf(world, true)) geom->contype = geom->conaffinity = 0;
   spec->compiler.discardvisual = 1;
   int count = 0;
@@ -70,9 +89,11 @@ void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world, mjsGeom
       if (geom->type != mjGEOM_SPHERE) continue;
       const std::string sole = absl::StrCat("stride_sole_", count++);
       mjs_setName(geom->element, sole.c_str());
-      mjsPair* pair = mjs_addPair(spec, nullptr);
-      mjs_setString(pair->geomname1, mjs_getName(ground->element)->c_str());
-      mjs_setString(pair->geomname2, sole.c_str());
+      for (const mjsGeom* ground : grounds) {
+        mjsPair* pair = mjs_addPair(spec, nullptr);
+        mjs_setString(pair->geomname1, mjs_getName(ground->element)->c_str());
+        mjs_setString(pair->geomname2, sole.c_str());
+      }
     }
   }
 }
@@ -80,7 +101,8 @@ void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world, mjsGeom
 }  // namespace
 
 absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics, const Terrain* terrain) {
+                                            const v1::Physics& physics, const Terrain* terrain,
+                                            int treads) {
   TameMujoco();
   std::array<char, 1000> error{};
   const Owned<mjSpec> spec(
@@ -95,10 +117,11 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
   mjsBody* world = mjs_findBody(spec.get(), "world");
   for (mjsGeom* scenery : GeomsOf(world, false)) mjs_delete(spec.get(), scenery->element);
   SetOptions(physics, spec.get());
-  mjsGeom* ground = AddGround(world);
-  if (terrain != nullptr) AddHeightField(*terrain, spec.get(), ground);
+  std::vector grounds{AddGround(world)};
+  if (terrain != nullptr) AddHeightField(*terrain, spec.get(), grounds[0]);
+  for (int i = 0; i < treads; ++i) grounds.push_back(AddTread(world, i));
   if (physics.collisions() == v1::COLLISIONS_SOLES) {
-    KeepOnlySoles(bundle.robot(), spec.get(), world, ground);
+    KeepOnlySoles(bundle.robot(), spec.get(), world, grounds);
   }
   Owned<mjModel> model(mj_compile(spec.get(), nullptr));
   if (model == nullptr) return Invalid(absl::StripAsciiWhitespace(mjs_getError(spec.get())));

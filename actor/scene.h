@@ -10,9 +10,10 @@ namespace stride {
 
 // Puts the robot's MJCF on the terrain, or if that is null on a plane. The ground's geom comes
 // first in the model, and decides the friction and softness of its contacts. The MJCF's own options
-// and scenery are dropped.
+// and scenery are dropped. `treads` movable boxes come last.
 absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics, const Terrain* terrain);
+                                            const v1::Physics& physics, const Terrain* terrain,
+                                            int treads);
 
 }  // namespace stride
 

@@ -10,7 +10,8 @@ namespace stride {
 Simulator::Simulator(std::shared_ptr<const RobotModel> robot)
     : robot_(std::move(robot)),
       model_(mj_copyModel(nullptr, robot_->nominal.get())),
-      data_(mj_makeData(model_.get())) {
+      data_(mj_makeData(model_.get())),
+      treads_(robot_->treads) {
   mjModel& m = *model_;
   const size_t bodies = m.nbody, dofs = m.nv, ground = m.body_geomnum[0], pairs = m.npair;
   varied_ = {{m.body_mass, bodies},
@@ -34,10 +35,69 @@ void Simulator::SetRelief(double height_m) {
   if (robot_->terrain) model_->hfield_size[2] = std::max(height_m, kFlatM);
 }
 
+void Simulator::LayStairs(std::span<const Footstep> plan, int next) {
+  LayTreads(plan, next, treads_);
+  PlaceTreads();
+}
+
+void Simulator::PlaceTreads() {
+  constexpr double kBuriedM = -100;
+  mjModel& m = *model_;
+  for (int i = 0; i < robot_->treads; ++i) {
+    const auto& [top_m, heading_rad, half_length_m] = treads_[i];
+    const int body = m.nbody - robot_->treads + i, geom = m.body_geomadr[body],
+              mocap = m.body_mocapid[body];
+    const Vector3 centre_m = top_m[2] > 0 ? Minus(top_m, {0, 0, Tread::kMaxHalfSizeM[2]})
+                                          : Vector3{0, 0, kBuriedM - 2 * i};
+    std::ranges::copy(centre_m, data_->mocap_pos + 3 * mocap);
+    std::ranges::copy(std::array{std::cos(heading_rad / 2), 0.0, 0.0, std::sin(heading_rad / 2)},
+                      data_->mocap_quat + 4 * mocap);
+    m.geom_size[3 * geom] = top_m[2] > 0 ? half_length_m : Tread::kMaxHalfSizeM[0];
+    m.geom_friction[3 * geom] = m.geom_friction[0];
+    std::copy_n(m.geom_solref, mjNREF, m.geom_solref + mjNREF * geom);
+  }
+}
+
 double Simulator::GroundHeightM(const Vector3& position_m) const {
-  return robot_->terrain
-             ? model_->hfield_size[2] * robot_->terrain->HeightAt(position_m[0], position_m[1])
-             : 0;
+  if (robot_->terrain)
+    return model_->hfield_size[2] * robot_->terrain->HeightAt(position_m[0], position_m[1]);
+  double height_m = 0;
+  for (const Tread& tread : treads_) {
+    if (tread.Covers(position_m)) height_m = std::max(height_m, tread.top_m[2]);
+  }
+  return height_m;
+}
+
+void Simulator::Pose(const JointValues& pose_rad) const {
+  std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data_->qpos);
+  for (int j = 0; const JointSpec& joint : robot_->joints)
+    data_->qpos[joint.qpos_index] = pose_rad[j++];
+  mj_kinematics(model(), data());
+  mj_comPos(model(), data());
+}
+
+Vector3 Simulator::SoleM(int foot) const {
+  Vector3 centre_m{};
+  const double share = 1.0 / static_cast<double>(robot_->soles[foot].size());
+  for (const int geom : robot_->soles[foot]) {
+    for (int axis = 0; axis < 3; ++axis)
+      centre_m[axis] += share * data_->geom_xpos[3 * geom + axis];
+    centre_m[2] -= share * model_->geom_size[3 * geom];
+  }
+  return centre_m;
+}
+
+BodyPoints Simulator::Points() const {
+  Vector3 com_m{};
+  for (int body = 1; body < model_->nbody - robot_->treads; ++body) {
+    const double share = model_->body_mass[body] / model_->body_subtreemass[robot_->base];
+    for (int axis = 0; axis < 3; ++axis) com_m[axis] += share * data_->xipos[3 * body + axis];
+  }
+  const auto in_base = [&](const Vector3& point_m) {
+    return QuaternionAt(data_->xquat, robot_->base)
+        .WorldToBody(Minus(point_m, VectorAt(data_->xpos, robot_->base)));
+  };
+  return {in_base(com_m), {in_base(SoleM(0)), in_base(SoleM(1))}};
 }
 
 double Simulator::ClearanceM(int foot) const {
@@ -67,6 +127,7 @@ void Simulator::FinishEdits(v1::ModelParameters* out) {
   mjModel& m = *model_;
   mj_setConst(&m, data());
   mj_resetData(&m, data());
+  PlaceTreads();
   // These shortcuts hold only for the centres of mass just set, not for the next robot's.
   std::fill_n(m.body_sameframe + 1, m.nbody - 1, mjSAMEFRAME_NONE);
   std::replace_if(

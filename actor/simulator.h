@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "actor/footsteps/stairs.h"
 #include "actor/robot_model.h"
 #include "stride/v1/environment.pb.h"
 
@@ -24,6 +25,8 @@ class Simulator {
   void SetGround(double friction, double time_constant_s, double damping_ratio);
   // The height of the terrain's highest points, if there is terrain.
   void SetRelief(double height_m);
+  // Puts the stairs under the part of the plan around `next`. Restore does not undo it.
+  void LayStairs(std::span<const Footstep> plan, int next);
   // Brings MuJoCo's derived constants up to date with edits, and clears the mjData.
   void FinishEdits(v1::ModelParameters* out);
 
@@ -36,14 +39,20 @@ class Simulator {
   bool Step();
 
   double GroundHeightM(const Vector3& position_m) const;
-  // Of a foot's lowest sphere above the ground, as of the last mj_kinematics.
+  // Works out the kinematics of this pose, with the base at the origin.
+  void Pose(const JointValues& pose_rad) const;
+  // As of the last kinematics: a foot's lowest sphere above the ground, the middle of its sole's
+  // underside in the world, and the body's points.
   double ClearanceM(int foot) const;
+  Vector3 SoleM(int foot) const;
+  BodyPoints Points() const;
 
   // Wall time spent in mj_step.
   double physics_s() const { return physics_s_; }
 
  private:
   void Restore(const v1::ModelParameters& parameters);
+  void PlaceTreads();
 
   std::shared_ptr<const RobotModel> robot_;
   Owned<mjModel> model_;
@@ -51,6 +60,7 @@ class Simulator {
   // The parts of the model that differ between robots.
   std::vector<std::span<double>> varied_;
   v1::ModelParameters nominal_;
+  std::vector<Tread> treads_;
   double physics_s_ = 0;
 };
 

@@ -5,8 +5,11 @@
 #include <cmath>
 #include <span>
 
+#include "actor/footsteps/course.h"
 #include "actor/robot_model.h"
 #include "actor/truth.h"
+#include "common/gait_clock.h"
+#include "common/reference.h"
 
 namespace stride {
 
@@ -19,9 +22,10 @@ struct FootTimes {
 
 // All that reward terms and the critic may know of a control step, at its end.
 struct StepFacts {
-  // The left leg is foot 0, and the right leg half a cycle behind it.
-  double LegPhase(int foot) const { return foot == 0 ? phase : phase + (phase < 0.5 ? 0.5 : -0.5); }
-  bool ClockSaysStance(int foot) const { return LegPhase(foot) < stance_fraction; }
+  double LegPhase(int foot) const { return stride::LegPhase(phase, foot); }
+  // With footsteps, whether the one in hand leaves both feet down.
+  bool Stays() const { return plan && !plan->next.lifts; }
+  bool ClockSaysStance(int foot) const { return Stays() || LegPhase(foot) < stance_fraction; }
 
   const Truth* truth = nullptr;
   std::span<const JointSpec> joints;
@@ -36,7 +40,11 @@ struct StepFacts {
   JointValues targets_rad{};
   double rest_height_m = 0;
   double friction = 0, added_mass_kg = 0, delay_s = 0;
+  double weight_n = 0;
   bool fell = false;
+  // In a task with footsteps, and in one with a reference.
+  std::optional<FootTargets> plan;
+  ReferenceErrors from_reference;
 };
 
 }  // namespace stride

@@ -13,44 +13,20 @@ namespace stride {
 
 namespace {
 
-JointValues RestPose(const RobotModel& robot) {
-  JointValues pose_rad{};
-  for (int j = 0; const JointSpec& joint : robot.joints) pose_rad[j++] = joint.rest_rad;
-  return pose_rad;
-}
-
-// With the base at the origin, and still.
-void Place(const JointValues& pose_rad, const Simulator& simulator) {
-  mjData* data = simulator.data();
-  std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data->qpos);
-  for (int j = 0; const JointSpec& joint : simulator.robot().joints)
-    data->qpos[joint.qpos_index] = pose_rad[j++];
-  mj_kinematics(simulator.model(), data);
-  mj_comPos(simulator.model(), data);
-  mj_fwdVelocity(simulator.model(), data);
-}
-
-Vector3 SoleCentreM(const Simulator& simulator, int foot) {
-  Vector3 centre_m{};
-  const std::vector<int>& sole = simulator.robot().soles[foot];
-  for (const int geom : sole)
-    mju_addToScl3(centre_m.data(), simulator.data()->geom_xpos + 3 * geom, 1.0 / sole.size());
-  return centre_m;
-}
-
 Finding ReviewPose(const Problem& problem) {
   const Simulator simulator(problem.test_robot);
   const RobotModel& robot = simulator.robot();
   const mjModel* model = simulator.model();
   mjData* data = simulator.data();
-  Place(RestPose(robot), simulator);
+  simulator.Pose(robot.RestPose());
+  mj_fwdVelocity(model, data);
   const double com_x_m = VectorAt(data->subtree_com, robot.base)[0];
   double heel_m = INFINITY, toe_m = -INFINITY, tilt_m = 0;
   for (const int geom : robot.soles[0]) {
     heel_m = std::min(heel_m, data->geom_xpos[3 * geom]);
     toe_m = std::max(toe_m, data->geom_xpos[3 * geom]);
-    tilt_m =
-        std::max(tilt_m, std::abs(data->geom_xpos[3 * geom + 2] - SoleCentreM(simulator, 0)[2]));
+    tilt_m = std::max(tilt_m, std::abs(data->geom_xpos[3 * geom + 2] - model->geom_size[3 * geom] -
+                                       simulator.SoleM(0)[2]));
   }
   const std::string question = "can the rest pose be held?";
   if (com_x_m < heel_m || com_x_m > toe_m) {
@@ -63,7 +39,7 @@ Finding ReviewPose(const Problem& problem) {
     return {question, false, "the soles are not level; change the ankles' rest_rad"};
   std::vector<double> support(model->nv);
   for (int foot = 0; foot < 2; ++foot) {
-    Vector3 point_m = SoleCentreM(simulator, foot);
+    Vector3 point_m = simulator.SoleM(foot);
     point_m[0] = com_x_m;
     const Vector3 force_n{0, 0, -model->opt.gravity[2] * mj_getTotalmass(model) / 2};
     mj_applyFT(model, data, force_n.data(), nullptr, point_m.data(), robot.feet[foot],
@@ -103,7 +79,7 @@ Finding ReviewGains(const Problem& problem) {
     JointValues fastest_rad_s{};
     const int steps = ControlSteps(problem.bundle.task(), 3);
     for (int step = 0; step < steps; ++step) {
-      if (!plant.Step(RestPose(*robot))) return {question, false, "the simulation diverges" + rate};
+      if (!plant.Step(robot->RestPose())) return {question, false, "the simulation diverges" + rate};
       for (size_t j = 0; j < robot->joints.size() && step > steps * 3 / 4; ++j) {
         fastest_rad_s[j] =
             std::max(fastest_rad_s[j], std::abs(plant.truth().exact.joint_velocities_rad_s[j]));
@@ -126,21 +102,21 @@ Finding ReviewMirror(const Problem& problem) {
   // A body's orientation mirrors by flipping its turns about x and z.
   const auto turn = [&](const JointValues& pose_rad, const JointSpec& joint) {
     const int body = simulator.model()->dof_bodyid[joint.dof_index];
-    Place(RestPose(robot), simulator);
+    simulator.Pose(robot.RestPose());
     const Quaternion q = QuaternionAt(simulator.data()->xquat, body);
-    Place(pose_rad, simulator);
+    simulator.Pose(pose_rad);
     return QuaternionAt(simulator.data()->xquat, body) * Quaternion{q.w, -q.x, -q.y, -q.z};
   };
   for (int j = 0; const JointSpec& joint : robot.joints) {
-    JointValues pose_rad = RestPose(robot), mirrored_rad = pose_rad;
+    JointValues pose_rad = robot.RestPose(), mirrored_rad = pose_rad;
     pose_rad[j] += 0.5;
     mirrored_rad[joint.mirror] += joint.mirror_sign * 0.5;
     const Quaternion a = turn(pose_rad, joint);
-    const std::array feet_m{SoleCentreM(simulator, 0), SoleCentreM(simulator, 1)};
+    const std::array feet_m{simulator.SoleM(0), simulator.SoleM(1)};
     const Quaternion b = turn(mirrored_rad, robot.joints[joint.mirror]);
     double miss_m = 0;
     for (int foot = 0; foot < 2; ++foot) {
-      const Vector3 other_m = SoleCentreM(simulator, 1 - foot);
+      const Vector3 other_m = simulator.SoleM(1 - foot);
       miss_m =
           std::max(miss_m, std::hypot(feet_m[foot][0] - other_m[0], feet_m[foot][1] + other_m[1],
                                       feet_m[foot][2] - other_m[2]));
@@ -191,7 +167,7 @@ Finding ReviewIncentive(const Problem& problem) {
   v1::PlantState state;
   Random random(1);
   plant.Reset(TestRandomization({}), {}, random, &state);
-  for (int step = 0; step < ControlSteps(task, 0.1); ++step) plant.Step(RestPose(plant.robot()));
+  for (int step = 0; step < ControlSteps(task, 0.1); ++step) plant.Step(plant.robot().RestPose());
   Truth still = plant.truth();
   still.velocity_base_m_s = still.velocity_yaw_m_s = still.exact.angular_velocity_base_rad_s = {};
   still.exact.joint_velocities_rad_s = {};
@@ -215,8 +191,9 @@ Finding ReviewIncentive(const Problem& problem) {
     step.phase = (i % steps + 0.5) / steps;
     step.stance_fraction = task.gait().stance_fraction();
     step.feet = {FootTimes{.contact_s = 10}, FootTimes{.contact_s = 10}};
-    step.targets_rad = RestPose(plant.robot());
+    step.targets_rad = plant.robot().RestPose();
     step.rest_height_m = plant.robot().rest_height_m;
+    step.weight_n = plant.WeightN();
     if (walks) SketchWalk(period_s, &step, &truth);
     per_s[walks] += reward.Evaluate(step, unused) / (steps * step.dt_s);
   }
@@ -228,8 +205,11 @@ Finding ReviewIncentive(const Problem& problem) {
 }  // namespace
 
 std::vector<Finding> ReviewTask(const Problem& problem) {
-  return {ReviewPose(problem), ReviewGains(problem), ReviewMirror(problem),
-          ReviewIncentive(problem)};
+  std::vector findings{ReviewPose(problem), ReviewGains(problem), ReviewMirror(problem)};
+  // The sketch of a walk follows neither footsteps nor a reference.
+  if (!problem.path.interface().has_stance() && !problem.path.interface().has_reference())
+    findings.push_back(ReviewIncentive(problem));
+  return findings;
 }
 
 }  // namespace stride

@@ -15,6 +15,8 @@ struct FootTruth {
   double height_m = 0, clearance_m = 0;
   // Summed over its contacts.
   double slip_times_force_w = 0;
+  // The middle of the sole's underside.
+  Vector3 sole_world_m{};
 
   bool InContact() const { return force_world_n[2] > 1; }
   bool Loaded() const {
@@ -31,7 +33,7 @@ struct Truth {
   Vector3 velocity_yaw_m_s{};
   Vector3 down_base{0, 0, -1};
   double yaw_rad = 0, yaw_rate_world_rad_s = 0;
-  // Of the base, above the ground.
+  // Of the base, above the ground; on stairs, above the lower sole.
   double height_m = 0;
   JointValues torques_nm{};
   // The integral of |torque × speed| over the last control step.
@@ -41,8 +43,9 @@ struct Truth {
   std::array<Vector3, 2> knees_world_m{};
   int penalized_links_in_contact = 0;
   bool trunk_on_ground = false;
-  // Anything but a foot.
+  // Anything but a foot, or a leg against a stair.
   bool body_on_ground = false;
+  bool self_collision = false;
 };
 
 }  // namespace stride

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actor/simulator.h"
+#include "common/footsteps/planner.h"
 
 struct GLFWwindow;
 
@@ -20,6 +21,8 @@ class Viewer {
                                                       int height, bool window);
   ~Viewer();
 
+  // Shows these in every drawing from now on.
+  void Mark(FootstepPlan plan, std::vector<Obstacle> obstacles);
   void Draw(const std::string& caption);
   // Of the last drawing off screen: RGB, with the bottom row first.
   std::span<const unsigned char> Pixels();
@@ -29,7 +32,11 @@ class Viewer {
 
  private:
   Viewer(const Simulator& simulator, GLFWwindow* window, mjrRect area, bool on_screen);
+  void AddBox(const Vector3& centre_m, const Vector3& half_size_m, double yaw_rad,
+              const std::array<float, 4>& rgba);
   void AddFloorTiles();
+  void AddSky();
+  void AddMarks();
 
   const Simulator& simulator_;
   GLFWwindow* window_;
@@ -41,6 +48,8 @@ class Viewer {
   mjrContext context_{};
   std::vector<unsigned char> pixels_;
   std::string typed_;
+  FootstepPlan plan_;
+  std::vector<Obstacle> obstacles_;
 };
 
 }  // namespace stride

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "actor/footsteps/modes.h"
+#include "actor/footsteps/plan_meter.h"
 #include "actor/gait_meter.h"
 #include "common/numbers.h"
 #include "common/task.h"
@@ -20,7 +22,8 @@ void SetRange(v1::Range* range, double min, double max) {
 
 }  // namespace
 
-Command TestCommand(const v1::TestSlice& slice, int index) {
+Command TestCommand(const Problem& problem, const v1::TestSlice& slice, int index) {
+  if (HasFootsteps(problem.bundle.task())) return {};
   const v1::Conditions& conditions = slice.conditions();
   const double share = slice.episodes() > 1 ? index / (slice.episodes() - 1.0) : 0.5;
   return {conditions.has_vx_m_s()
@@ -49,30 +52,50 @@ v1::Randomization TestRandomization(const v1::Conditions& conditions) {
 
 absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const Problem& problem,
                                                             const v1::Conditions& conditions) {
-  const RobotModel& robot = *problem.test_robot;
-  const double trunk_kg = robot.nominal->body_mass[robot.base];
-  if (conditions.payload_kg() <= -trunk_kg)
-    return Invalid("payload: the trunk weighs only ", trunk_kg, " kg");
+  if (const std::string why = problem.ConditionsProblem(conditions); !why.empty())
+    return Invalid(why);
   std::optional<Terrain> terrain =
       Terrain::For(TestRandomization(conditions).terrain(), Stream::kTest, 0);
   if (!terrain) return problem.test_robot;
   Problems already_checked;
-  return RobotModel::Build(problem.bundle, v1::Physics(), std::move(terrain), &already_checked);
+  return RobotModel::Build(problem.bundle, v1::Physics(), std::move(terrain), 0, &already_checked);
+}
+
+std::string TestMode(const Problem& problem, const v1::TestSlice& slice, int index) {
+  const std::vector<std::string> modes = ModesOf(problem.bundle.task().commands().footsteps());
+  return modes.empty() || slice.conditions().has_mode() ? slice.conditions().mode()
+                                                        : modes[index % modes.size()];
+}
+
+FootstepPlan TestPlan(const Problem& problem, const v1::TestSlice& slice, int index) {
+  if (!HasFootsteps(problem.bundle.task())) return {};
+  Random random(slice.seed(), Stream::kTestPlan, index);
+  const PlanRecipe recipe{problem.bundle.task().commands().footsteps(),
+                          problem.path.interface().stance(), slice.conditions().rise_m()};
+  return OnTheFloor(DrawPlan(TestMode(problem, slice, index), recipe, random));
 }
 
 TestEpisode::TestEpisode(const Problem& problem, const Network& network, const v1::TestSlice& slice,
-                         int index, Plant* plant)
+                         int index, FootstepPlan plan, Plant* plant)
     : problem_(problem),
       network_(network),
       conditions_(slice.conditions()),
       plant_(*plant),
       random_(slice.seed(), Stream::kTest, index),
       shove_step_(ControlSteps(problem.bundle.task(), ShoveAtS(index))) {
+  if (HasFootsteps(problem.bundle.task())) {
+    course_.emplace(problem.bundle.task()).Begin(std::move(plan), 0);
+    plant_.LayStairs(course_->plan(), 0);
+  }
   plant_.Reset(TestRandomization(conditions_), {}, random_, &state_);
   problem.path.Reset(&memory_);
 }
 
-bool TestEpisode::Step(const Command& command, const Plant::Watcher& watcher) {
+bool TestEpisode::Step(Command command, const Plant::Watcher& watcher) {
+  if (course_) {
+    command = course_->command();
+    plant_.LayStairs(course_->plan(), course_->next());
+  }
   const v1::Task& task = problem_.bundle.task();
   problem_.path.Observe(plant_.Sense(), command, {}, &memory_);
   problem_.path.Act(network_.Run(View(memory_.history()), &scratch_), command, &memory_,
@@ -84,8 +107,9 @@ bool TestEpisode::Step(const Command& command, const Plant::Watcher& watcher) {
   }
   if (steps_++ == shove_step_)
     Shove(conditions_.shove_m_s(), conditions_.shove_direction_deg() * kTwoPi / 360);
-  return plant_.Step(targets_rad_, watcher) &&
-         !HasFallen(plant_.truth(), plant_.robot().rest_height_m);
+  if (!plant_.Step(targets_rad_, watcher)) return false;
+  if (course_) course_->Advance(memory_.phase(), plant_.truth());
+  return !HasFallen(plant_.truth(), plant_.robot().rest_height_m);
 }
 
 void TestEpisode::Shove(double speed_m_s, double direction_rad) {
@@ -103,15 +127,21 @@ absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const N
   const v1::Task& task = problem_->bundle.task();
   v1::TestResult result;
   for (int index = slice.first(); index < slice.first() + slice.count(); ++index) {
-    const Command command = TestCommand(slice, index);
-    TestEpisode episode(*problem_, network, slice, index, &*plant_);
+    const Command command = TestCommand(*problem_, slice, index);
+    const FootstepPlan plan = TestPlan(*problem_, slice, index);
+    TestEpisode episode(*problem_, network, slice, index, plan, &*plant_);
     GaitMeter meter(command, problem_->path.interface().control_dt_s(), plant_->WeightN());
+    PlanMeter plan_meter(TestMode(*problem_, slice, index), plan,
+                         task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL);
     bool upright = true;
-    for (int step = 0; upright && step < ControlSteps(task, slice.length_s()); ++step) {
+    for (int step = 0;
+         upright && !plan_meter.finished() && step < ControlSteps(task, slice.length_s()); ++step) {
       upright = episode.Step(command, watcher);
       if (upright && step >= ControlSteps(task, kUnscoredS)) meter.Add(plant_->truth());
+      if (upright && !plan.empty()) plan_meter.Add(episode.Progress(), plant_->truth());
     }
-    *result.add_episodes() = meter.Finish(upright);
+    v1::EpisodeMeasures& measures = *result.add_episodes() = meter.Finish(upright);
+    if (!plan.empty()) *measures.mutable_plan() = plan_meter.Finish(upright);
   }
   return result;
 }

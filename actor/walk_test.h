@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "actor/footsteps/course.h"
 #include "actor/plant.h"
 #include "actor/problem.h"
 #include "common/network.h"
@@ -17,7 +18,11 @@ absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const Problem& probl
                                                             const v1::Conditions& conditions);
 
 // The command of episode `index` of a test.
-Command TestCommand(const v1::TestSlice& slice, int index);
+Command TestCommand(const Problem& problem, const v1::TestSlice& slice, int index);
+
+// With footsteps, the mode and the plan of episode `index`; otherwise both are empty.
+std::string TestMode(const Problem& problem, const v1::TestSlice& slice, int index);
+FootstepPlan TestPlan(const Problem& problem, const v1::TestSlice& slice, int index);
 
 // The robot and the start of a test episode: nominal but for the conditions and a little scatter.
 v1::Randomization TestRandomization(const v1::Conditions& conditions);
@@ -25,11 +30,14 @@ v1::Randomization TestRandomization(const v1::Conditions& conditions);
 // Episode `index` of a test: the mean action, and exact sensors. The arguments must outlive it.
 class TestEpisode {
  public:
+  // A footstep policy needs a plan that is on the floor.
   TestEpisode(const Problem& problem, const Network& network, const v1::TestSlice& slice, int index,
-              Plant* plant);
+              FootstepPlan plan, Plant* plant);
 
-  // One control step. False once the robot has fallen.
-  bool Step(const Command& command, const Plant::Watcher& watcher = nullptr);
+  // Along the plan, as Course::Progress.
+  double Progress() const { return course_ ? course_->Progress(memory_.phase()) : 0; }
+  // One control step, in which a plan overrides the command. False once the robot has fallen.
+  bool Step(Command command, const Plant::Watcher& watcher = nullptr);
   // The direction is from the robot's heading.
   void Shove(double speed_m_s, double direction_rad);
 
@@ -41,6 +49,7 @@ class TestEpisode {
   Random random_;
   v1::PlantState state_;
   v1::ControlMemory memory_;
+  std::optional<Course> course_;
   Network::Scratch scratch_;
   JointValues targets_rad_{};
   int steps_ = 0, shove_step_;

@@ -8,6 +8,7 @@
 
 #include "absl/strings/escaping.h"
 #include "common/numbers.h"
+#include "common/reference.h"
 
 namespace stride {
 namespace {
@@ -52,6 +53,10 @@ absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
       !Between(interface.period_decay_m_s(), 1e-3, 10)) {
     return Invalid("impossible history, inputs, rate, action scale or gait period");
   }
+  const v1::Stance& stance = interface.stance();
+  if (!AllWithin(std::array{stance.forward_m(), stance.half_width_m(), stance.height_m()}, 100))
+    return Invalid("impossible stance");
+  ABSL_RETURN_IF_ERROR(CheckReference(interface));
   ControlPath path;
   for (const v1::PolicyInput& input : interface.inputs()) {
     const InputKind* kind = FindByName(InputKinds(), input.name());
@@ -62,6 +67,10 @@ absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
         !AllSane(input.scales())) {
       return Invalid("input '", input.name(), "' has wrong scales");
     }
+    if (kind->needs == Estimate::kPosition && !interface.has_stance())
+      return Invalid("input '", input.name(), "' needs footsteps");
+    if (kind->mimics && !interface.has_reference())
+      return Invalid("input '", input.name(), "' needs a reference");
     path.kinds_.push_back(kind);
     path.scales_.insert(path.scales_.end(), input.scales().begin(), input.scales().end());
   }
@@ -70,14 +79,16 @@ absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
   return path;
 }
 
-bool ControlPath::needs_velocity_estimate() const {
-  return std::ranges::any_of(kinds_, &InputKind::needs_velocity_estimate);
+bool ControlPath::Needs(Estimate estimate) const {
+  return std::ranges::count(kinds_, estimate, &InputKind::needs) > 0;
 }
 
-double ControlPath::PeriodS(const Command& command) const {
-  return interface_.period_base_s() +
-         interface_.period_span_s() *
-             std::exp(-command.PlanarSpeed() / interface_.period_decay_m_s());
+std::string_view ControlPath::MissingEstimate(const SensorFrame& sensors) const {
+  if (!sensors.linear_velocity_base_m_s && Needs(Estimate::kVelocity)) return "linear_velocity_m_s";
+  if (!sensors.position_world_m && Needs(Estimate::kPosition)) return "position_world_m";
+  return !sensors.body_points && Needs(Estimate::kBodyPoints)
+             ? "com_base_m and the soles' positions"
+             : "";
 }
 
 void ControlPath::Reset(v1::ControlMemory* memory) const {
@@ -123,6 +134,31 @@ void ControlPath::Act(std::span<const float> action, const Command& command,
   }
   const double phase = memory->phase() + interface_.control_dt_s() / PeriodS(command);
   memory->set_phase(phase - std::floor(phase));
+}
+
+Command FromProto(const v1::VelocityCommand& command) {
+  Command result{command.vx_m_s(), command.vy_m_s(), command.yaw_rate_rad_s()};
+  for (int i = 0; i < std::min(command.footsteps_size(), 2); ++i) {
+    const v1::FootstepTarget& step = command.footsteps(i);
+    result.footsteps[i] = {{step.x_m(), step.y_m(), step.z_m()}, step.heading_rad(), step.lifts()};
+  }
+  return result;
+}
+
+void ToProto(const Command& command, v1::VelocityCommand* out) {
+  out->set_vx_m_s(command.vx_m_s);
+  out->set_vy_m_s(command.vy_m_s);
+  out->set_yaw_rate_rad_s(command.yaw_rate_rad_s);
+  out->clear_footsteps();
+  if (!command.HasFootsteps()) return;
+  for (const Footstep& step : command.footsteps) {
+    v1::FootstepTarget* target = out->add_footsteps();
+    target->set_x_m(step.position_m[0]);
+    target->set_y_m(step.position_m[1]);
+    target->set_z_m(step.position_m[2]);
+    target->set_heading_rad(step.heading_rad);
+    target->set_lifts(step.lifts);
+  }
 }
 
 }  // namespace stride

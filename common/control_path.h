@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "common/gait_clock.h"
 #include "common/inputs.h"
 #include "common/sensor_frame.h"
 #include "common/status.h"
@@ -22,10 +23,10 @@ class ControlPath {
   int joints() const { return interface_.joints_size(); }
   int frame_size() const { return frame_size_; }
   int input_size() const { return frame_size_ * interface_.history(); }
-  bool needs_velocity_estimate() const;
-
-  // Of the gait's clock.
-  double PeriodS(const Command& command) const;
+  bool Needs(Estimate estimate) const;
+  // The name of an estimate that the inputs need and the sensors lack; or nothing.
+  std::string_view MissingEstimate(const SensorFrame& sensors) const;
+  double PeriodS(const Command& command) const { return GaitPeriodS(interface_, command); }
 
   void Reset(v1::ControlMemory* memory) const;
 
@@ -47,15 +48,9 @@ class ControlPath {
   int frame_size_ = 0;
 };
 
-inline Command FromProto(const v1::VelocityCommand& command) {
-  return {command.vx_m_s(), command.vy_m_s(), command.yaw_rate_rad_s()};
-}
-
-inline void ToProto(const Command& command, v1::VelocityCommand* out) {
-  out->set_vx_m_s(command.vx_m_s);
-  out->set_vy_m_s(command.vy_m_s);
-  out->set_yaw_rate_rad_s(command.yaw_rate_rad_s);
-}
+// Footsteps after the second are ignored.
+Command FromProto(const v1::VelocityCommand& command);
+void ToProto(const Command& command, v1::VelocityCommand* out);
 
 }  // namespace stride
 

@@ -1,6 +1,7 @@
 #include "common/dense_layer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -120,12 +121,13 @@ Implementation ForThisCpu() {
 
 }  // namespace
 
-void DenseLayer::Load(std::span<const float> weights, std::span<const float> biases, bool elu) {
+void DenseLayer::Load(std::span<const float> weights, std::span<const float> biases,
+                      Activation activation) {
   constexpr size_t kLineFloats = 16;
   const int width = ForThisCpu().width;
   outputs_ = static_cast<int>(biases.size());
   inputs_ = static_cast<int>(weights.size() / biases.size());
-  elu_ = elu;
+  activation_ = activation;
   const size_t padded = (outputs_ + width - 1) / width * width;
   strips_.resize(padded * (inputs_ + 1) + kLineFloats);
   offset_ = -(reinterpret_cast<uintptr_t>(strips_.data()) / sizeof(float)) % kLineFloats;
@@ -140,7 +142,14 @@ void DenseLayer::Load(std::span<const float> weights, std::span<const float> bia
 }
 
 void DenseLayer::Apply(const float* x, int rows, float* y) const {
-  ForThisCpu().run({x, strips_.data() + offset_, y, rows, inputs_, outputs_, elu_});
+  ForThisCpu().run(
+      {x, strips_.data() + offset_, y, rows, inputs_, outputs_, activation_ == Activation::kElu});
+  const std::span<float> values(y, static_cast<size_t>(rows) * outputs_);
+  if (activation_ == Activation::kRelu) {
+    for (float& value : values) value = std::max(value, 0.0F);
+  } else if (activation_ == Activation::kTanh) {
+    for (float& value : values) value = std::tanh(value);
+  }
 }
 
 }  // namespace stride

@@ -4,14 +4,16 @@
 #include <span>
 #include <vector>
 
+#include "common/activation.h"
+
 namespace stride {
 
-// y = x W + b with optional ELU, on the widest vector instructions that the CPU has. A row's result
+// y = f(x W + b), on the widest vector instructions that the CPU has. A row's result
 // does not depend on the other rows or on their number, so batching never changes an action.
 class DenseLayer {
  public:
   // Copies row-major [inputs][outputs] weights. Allocates only when the shape grows.
-  void Load(std::span<const float> weights, std::span<const float> biases, bool elu);
+  void Load(std::span<const float> weights, std::span<const float> biases, Activation activation);
 
   int inputs() const { return inputs_; }
   int outputs() const { return outputs_; }
@@ -22,7 +24,7 @@ class DenseLayer {
  private:
   int inputs_ = 0;
   int outputs_ = 0;
-  bool elu_ = false;
+  Activation activation_ = Activation::kNone;
   // Strips of a few columns, each [1 + inputs][width] with the biases first, from `offset_`, which
   // puts them on cache lines.
   std::vector<float> strips_;

@@ -22,6 +22,18 @@ bool Descriptor::Write(std::string_view bytes) const {
   return true;
 }
 
+ScratchFolder::ScratchFolder(std::string_view prefix) {
+  std::string pattern = std::filesystem::temp_directory_path() / absl::StrCat(prefix, "-XXXXXX");
+  if (mkdtemp(pattern.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), pattern);
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 absl::Status FileError(const Path& path) {
   const int number = errno;
   return {absl::ErrnoToStatusCode(number),

@@ -24,6 +24,18 @@ absl::Status MakeFolders(const Path& path);
 // The error for a system call on `path` that has just failed.
 absl::Status FileError(const Path& path);
 
+// A new private folder, removed with this object. Throws if it cannot be made.
+class ScratchFolder {
+ public:
+  explicit ScratchFolder(std::string_view prefix = "stride");
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
 // Owns a file descriptor.
 class Descriptor {
  public:

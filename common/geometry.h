@@ -2,6 +2,7 @@
 #ifndef STRIDE_COMMON_GEOMETRY_H_
 #define STRIDE_COMMON_GEOMETRY_H_
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -18,6 +19,24 @@ inline double WrapAngle(double angle_rad) { return std::remainder(angle_rad, kTw
 inline double PlanarNorm(const Vector3& v) { return std::sqrt(v[0] * v[0] + v[1] * v[1]); }
 inline double PlanarDistance(const Vector3& a, const Vector3& b) {
   return PlanarNorm({a[0] - b[0], a[1] - b[1], 0});
+}
+
+inline Vector3 Plus(const Vector3& a, const Vector3& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+inline Vector3 Minus(const Vector3& a, const Vector3& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+inline Vector3 Lerp(const Vector3& a, const Vector3& b, double share) {
+  return {a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1]), a[2] + share * (b[2] - a[2])};
+}
+inline double Norm(const Vector3& v) { return std::sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
+inline double Distance(const Vector3& a, const Vector3& b) { return Norm(Minus(a, b)); }
+
+// From 0 to 1 as x goes from 0 to 1, with no slope at either end.
+inline double SmoothStep(double x) {
+  x = std::clamp(x, 0.0, 1.0);
+  return x * x * (3 - 2 * x);
 }
 
 // Turns a vector about z.

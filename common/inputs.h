@@ -20,6 +20,13 @@ enum class InputShape {
   kFeet,
   // Sine and cosine of the phase; the mirror image is half a cycle on.
   kClock,
+  // Two numbers that the mirror leaves alone.
+  kPair,
+  // A vector for the left foot, and one for the right.
+  kFeetVectors,
+  // x, y, z and heading, twice.
+  kFootsteps,
+  kRollPitch,
 };
 
 int SizeOf(InputShape shape, int joints);
@@ -36,7 +43,9 @@ struct InputKind {
   InputShape shape;
   // Writes the unscaled values.
   void (*write)(const InputSources&, std::span<float>);
-  bool needs_velocity_estimate = false;
+  Estimate needs = Estimate::kNone;
+  // Whether it compares the robot with the policy's reference gait.
+  bool mimics = false;
 };
 
 std::span<const InputKind> InputKinds();

@@ -34,7 +34,8 @@ absl::StatusOr<Network> Network::Create(const v1::Network& network, int frame_si
     if (!AllSane(layer.weights()) || !AllSane(layer.biases())) {
       return Invalid("layer ", i, " has a weight that is huge or not a number");
     }
-    result.layers_.emplace_back().Load(View(layer.weights()), View(layer.biases()), !last);
+    result.layers_.emplace_back().Load(View(layer.weights()), View(layer.biases()),
+                                       Activations{network.relu(), network.tanh_output()}.Of(last));
     width = layer.biases_size();
     result.widest_ = std::max(result.widest_, width);
   }

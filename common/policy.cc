@@ -23,6 +23,8 @@ SensorFrame MadeUpSensors(const v1::PolicyInterface& interface, Random& random) 
       Quaternion{1, random.Within(0.1), random.Within(0.1), random.Within(1)}.Normalized();
   sensors.angular_velocity_base_rad_s = vector();
   sensors.linear_velocity_base_m_s = vector();
+  if (interface.has_stance()) sensors.position_world_m = vector();
+  if (interface.has_reference()) sensors.body_points = {vector(), {vector(), vector()}};
   for (int j = 0; j < interface.joints_size(); ++j) {
     sensors.joint_positions_rad[j] = interface.joints(j).rest_rad() + random.Within(0.1);
     sensors.joint_velocities_rad_s[j] = random.Within(1);
@@ -30,13 +32,27 @@ SensorFrame MadeUpSensors(const v1::PolicyInterface& interface, Random& random) 
   return sensors;
 }
 
+Command MadeUpCommand(const SensorFrame& sensors, Random& random) {
+  Command command{random.Uniform(0.1, 0.5), random.Within(0.05), random.Within(0.1)};
+  if (!sensors.position_world_m) return command;
+  for (Footstep& step : command.footsteps) {
+    step = {Plus(*sensors.position_world_m, {random.Within(0.3), random.Within(0.2), -0.8}),
+            random.Within(1), true};
+  }
+  return command;
+}
+
 absl::Status ReplaySelfTest(const Policy& policy) {
   const auto& steps = policy.description().self_test();
   if (steps.empty() || steps.size() > 100) return Invalid("the self-test needs 1 to 100 steps");
-  ABSL_ASSIGN_OR_RETURN(const double difference_rad, LargestReplayDifferenceRad(policy, steps));
-  if (!(difference_rad <= kSelfTestToleranceRad)) {
-    return absl::DataLossError(absl::StrCat("the policy fails its self-test: a target is ",
-                                            difference_rad, " rad from the recorded one"));
+  PolicyRunner runner(policy);
+  for (const v1::RecordedStep& step : steps) {
+    ABSL_ASSIGN_OR_RETURN(const double difference_rad,
+                          ReplayDifferenceRad(step, policy.path().joints(), &runner));
+    if (difference_rad > kSelfTestToleranceRad) {
+      return absl::DataLossError(absl::StrCat("the policy fails its self-test: a target is ",
+                                              difference_rad, " rad from the recorded one"));
+    }
   }
   return absl::OkStatus();
 }
@@ -79,7 +95,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> Policy::Create(v1::Policy descript
   Random random(0, Stream::kSelfTest, 0);
   for (int i = 0; i < kSelfTestSteps; ++i) {
     const SensorFrame sensors = MadeUpSensors(draft->interface(), random);
-    const Command command{random.Uniform(0.1, 0.5), random.Within(0.05), random.Within(0.1)};
+    const Command command = MadeUpCommand(sensors, random);
     const int joints = draft->path().joints();
     v1::RecordedStep* step = description.add_self_test();
     RecordInputs(sensors, command, joints, step);

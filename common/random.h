@@ -10,7 +10,15 @@
 namespace stride {
 
 // What a stream of random numbers is for, so that no two uses of a seed share one.
-enum class Stream : uint64_t { kEnvironment = 1, kWeights, kShuffle, kTest, kSelection, kSelfTest };
+enum class Stream : uint64_t {
+  kEnvironment = 1,
+  kWeights,
+  kShuffle,
+  kTest,
+  kSelection,
+  kSelfTest,
+  kTestPlan
+};
 
 // SplitMix64. Its whole state is one integer, and its draws are the same with any standard library.
 class Random {

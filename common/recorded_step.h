@@ -14,9 +14,13 @@ void RecordInputs(const SensorFrame& sensors, const Command& command, int joints
 
 absl::StatusOr<SensorFrame> RecordedSensors(const v1::RecordedStep& step, int joints);
 
-// Runs the policy from a reset over the steps. NaN if any target is.
-absl::StatusOr<double> LargestReplayDifferenceRad(
-    const Policy& policy, const google::protobuf::RepeatedPtrField<v1::RecordedStep>& steps);
+// Gives the runner the step's inputs, and returns how far its targets are from the step's.
+absl::StatusOr<double> ReplayDifferenceRad(const v1::RecordedStep& step, int joints,
+                                           PolicyRunner* runner);
+
+// The position and the body's points, where the sensors have them.
+void RecordEstimates(const SensorFrame& sensors, v1::Estimates* estimates);
+absl::Status ReadEstimates(const v1::Estimates& estimates, SensorFrame* sensors);
 
 }  // namespace stride
 

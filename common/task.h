@@ -27,6 +27,14 @@ inline int64_t UpdatesFor(const v1::Task& task, int64_t steps) {
   return (steps + BatchSteps(task) - 1) / BatchSteps(task);
 }
 
+inline bool HasFootsteps(const v1::Task& task) {
+  return !task.commands().footsteps().modes().empty();
+}
+
+// The footstep modes that have a chance, in name order.
+std::vector<std::string> ModesOf(const v1::Footsteps& footsteps);
+v1::StepLimits StepLimitsOf(const v1::Footsteps& footsteps);
+
 // The nearest whole number of control steps, and at least one.
 int ControlSteps(const v1::Task& task, double duration_s);
 

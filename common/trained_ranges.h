@@ -13,9 +13,9 @@ inline Command HoldToTrained(const Command& command, const v1::TrainedRanges& tr
     return std::clamp(value, std::min(min, 0.0), std::max(max, 0.0));
   };
   const Command min = FromProto(trained.min_command()), max = FromProto(trained.max_command());
-  return Command{hold(command.vx_m_s, min.vx_m_s, max.vx_m_s),
-                 hold(command.vy_m_s, min.vy_m_s, max.vy_m_s),
-                 hold(command.yaw_rate_rad_s, min.yaw_rate_rad_s, max.yaw_rate_rad_s)}
+  return Command{
+      hold(command.vx_m_s, min.vx_m_s, max.vx_m_s), hold(command.vy_m_s, min.vy_m_s, max.vy_m_s),
+      hold(command.yaw_rate_rad_s, min.yaw_rate_rad_s, max.yaw_rate_rad_s), command.footsteps}
       .WithDeadband(trained.deadband_m_s());
 }
 
@@ -24,7 +24,8 @@ inline absl::Status CheckStands(const v1::TrainedRanges& trained) {
   if (trained.stands()) return absl::OkStatus();
   return absl::FailedPreconditionError(
       "this policy was not trained to stand, so it cannot be armed; train with "
-      "commands.stand_probability above 0, as x2-robust does");
+      "commands.stand_probability above 0, as x2-robust does, or with the footstep mode `standing` "
+      "and `advance: by_clock`");
 }
 
 inline absl::Status CheckRanges(const v1::TrainedRanges& trained) {
@@ -34,6 +35,12 @@ inline absl::Status CheckRanges(const v1::TrainedRanges& trained) {
         {min.vy_m_s, max.vy_m_s},
         {min.yaw_rate_rad_s, max.yaw_rate_rad_s},
         {0.0, trained.deadband_m_s()},
+        {0.0, trained.steps().max_forward_m()},
+        {0.0, trained.steps().max_backward_m()},
+        {trained.steps().min_width_m(), trained.steps().max_width_m()},
+        {0.0, trained.steps().max_turn_rad()},
+        {0.0, trained.steps().max_rise_m()},
+        {0.0, trained.steps().min_tread_m()},
         {trained.min_actuation_delay_ms(), trained.max_actuation_delay_ms()},
         {trained.min_sensor_delay_ms(), trained.max_sensor_delay_ms()}}) {
     if (!(-1e3 <= low && low <= high && high <= 1e3)) return Invalid("impossible trained ranges");

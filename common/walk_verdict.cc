@@ -26,6 +26,23 @@ struct Failures {
 
 double Ratio(double sum, double count) { return count > 0 ? sum / count : 0; }
 
+// Of the episodes in this mode, or with an empty name of all.
+v1::PlanSummary SummarizePlans(std::span<const v1::EpisodeMeasures> episodes,
+                               const std::string& mode) {
+  double count = 0, successes = 0, landings = 0, error_m = 0;
+  for (const v1::EpisodeMeasures& episode : episodes) {
+    if (!mode.empty() && episode.plan().mode() != mode) continue;
+    ++count;
+    successes += episode.plan().success();
+    landings += episode.plan().landings();
+    error_m += episode.plan().landing_error_sum_m();
+  }
+  v1::PlanSummary summary;
+  summary.set_success(Ratio(successes, count));
+  summary.set_landing_error_m(Ratio(error_m, landings));
+  return summary;
+}
+
 std::vector<std::string> TrialFailures(const v1::Trial& trial, const v1::TestSummary& summary) {
   Failures failures;
   failures.AtLeast("upright", summary.upright(), trial.min_upright());
@@ -47,6 +64,25 @@ v1::TestSlice WholeTest(const v1::Conditions& conditions, uint64_t seed, int epi
   test.set_count(episodes);
   test.set_length_s(length_s);
   return test;
+}
+
+v1::TestSlice WalkTestOf(const v1::Task& task, const v1::Conditions& conditions, uint64_t seed,
+                         int episodes) {
+  if (!HasFootsteps(task)) return WholeTest(conditions, seed, episodes);
+  const v1::Footsteps& footsteps = task.commands().footsteps();
+  const int modes = conditions.has_mode() ? 1 : static_cast<int>(ModesOf(footsteps).size());
+  return WholeTest(conditions, seed, episodes * modes, PlanLengthS(task, footsteps.steps()));
+}
+
+v1::TestSlice ScreenOf(const v1::Task& task, uint64_t seed) {
+  return HasFootsteps(task) ? WalkTestOf(task, {}, seed, 1) : WholeTest({}, seed, 4, 6);
+}
+
+double PlanLengthS(const v1::Task& task, int footsteps) {
+  constexpr int kStartAndEndSteps = 8;
+  const double step_s = (task.gait().period_base_s() + task.gait().period_span_s()) / 2;
+  const bool waits = task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL;
+  return (footsteps + kStartAndEndSteps) * step_s * (waits ? 2 : 1);
 }
 
 std::vector<v1::TestSlice> Slices(const v1::TestSlice& test, int episodes_each) {
@@ -83,11 +119,23 @@ v1::TestSummary Summarize(std::span<const v1::EpisodeMeasures> episodes) {
   summary.set_clearance_m(clearances_m.empty() ? 0 : clearances_m[clearances_m.size() / 2]);
   summary.set_cost_of_transport(
       Ratio(sum(&Measures::work_j), sum(&Measures::weight_times_distance_j)));
+  for (const Measures& episode : episodes) {
+    const std::string& mode = episode.plan().mode();
+    if (episode.has_plan() && !summary.modes().contains(mode))
+      (*summary.mutable_modes())[mode] = SummarizePlans(episodes, mode);
+  }
+  if (!summary.modes().empty()) *summary.mutable_plans() = SummarizePlans(episodes, "");
   return summary;
 }
 
 std::vector<std::string> WalkFailures(const v1::TestSummary& summary) {
   Failures failures;
+  for (const std::string& name : SortedKeys(summary.modes())) {
+    const v1::PlanSummary& mode = summary.modes().at(name);
+    failures.AtLeast(name + " success", mode.success(), 0.95);
+    failures.AtMost(name + " landing_error_m", mode.landing_error_m(), 0.03);
+  }
+  if (summary.has_plans()) return failures.lines;
   failures.AtLeast("upright", summary.upright(), 0.95);
   failures.AtMost("speed_error_m_s", summary.speed_error_m_s(), 0.05);
   failures.AtMost("yaw_rate_error_rad_s", summary.yaw_rate_error_rad_s(), 0.05);
@@ -103,7 +151,9 @@ v1::Verdict Judge(const v1::Evaluation& evaluation, std::span<const v1::TestSumm
   *verdict.mutable_walk_test() = walk;
   for (const std::string& failure : WalkFailures(walk)) verdict.add_failures(failure);
   verdict.set_walks(verdict.failures().empty());
-  double score = walk.upright() - walk.speed_error_m_s() - walk.yaw_rate_error_rad_s();
+  double score = walk.has_plans()
+                     ? walk.plans().success() - walk.plans().landing_error_m()
+                     : walk.upright() - walk.speed_error_m_s() - walk.yaw_rate_error_rad_s();
   const std::vector<std::string> names = SortedKeys(evaluation.trials());
   for (size_t i = 1; i < summaries.size(); ++i) {
     const std::string& name = names[i - 1];
@@ -118,10 +168,11 @@ v1::Verdict Judge(const v1::Evaluation& evaluation, std::span<const v1::TestSumm
   return verdict;
 }
 
-std::vector<v1::TestSlice> TestsOf(const v1::Evaluation& evaluation, uint64_t seed) {
-  std::vector<v1::TestSlice> tests = {WholeTest({}, seed)};
-  for (const std::string& name : SortedKeys(evaluation.trials())) {
-    tests.push_back(WholeTest(evaluation.trials().at(name).conditions(), seed));
+std::vector<v1::TestSlice> TestsOf(const v1::Task& task, uint64_t seed, int episodes) {
+  const auto& trials = task.evaluation().trials();
+  std::vector<v1::TestSlice> tests = {WalkTestOf(task, {}, seed, episodes)};
+  for (const std::string& name : SortedKeys(trials)) {
+    tests.push_back(WalkTestOf(task, trials.at(name).conditions(), seed, episodes));
   }
   return tests;
 }

@@ -22,6 +22,15 @@ inline constexpr double kLiftedM = 0.005;
 v1::TestSlice WholeTest(const v1::Conditions& conditions, uint64_t seed,
                         int episodes = kTestEpisodes, double length_s = kTestLengthS);
 
+// The task's own walk test. With footsteps it has that many episodes for each mode, and time for
+// whole plans.
+v1::TestSlice WalkTestOf(const v1::Task& task, const v1::Conditions& conditions, uint64_t seed,
+                         int episodes = kTestEpisodes);
+// A short test that any policy which walks should pass.
+v1::TestSlice ScreenOf(const v1::Task& task, uint64_t seed);
+// Time enough for a plan of this many footsteps.
+double PlanLengthS(const v1::Task& task, int footsteps);
+
 // Cuts a test into pieces that can run side by side. The measures do not depend on the cut.
 std::vector<v1::TestSlice> Slices(const v1::TestSlice& test, int episodes_each);
 
@@ -34,7 +43,8 @@ std::vector<std::string> WalkFailures(const v1::TestSummary& summary);
 v1::Verdict Judge(const v1::Evaluation& evaluation, std::span<const v1::TestSummary> summaries);
 
 // The tests that Judge expects, in its order.
-std::vector<v1::TestSlice> TestsOf(const v1::Evaluation& evaluation, uint64_t seed);
+std::vector<v1::TestSlice> TestsOf(const v1::Task& task, uint64_t seed,
+                                   int episodes = kTestEpisodes);
 
 bool IsBetter(const v1::Verdict& a, const v1::Verdict& b);
 

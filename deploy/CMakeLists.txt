@@ -1,5 +1,5 @@
 stride_library(stride_robot
-  SOURCES controller.cc flight_recorder.cc program.cc safety.cc
+  SOURCES controller.cc flight_recorder.cc navigator.cc program.cc safety.cc
   LINKS stride_policy absl::str_format Threads::Threads)
 set(installed stride_policy_proto stride_policy stride_robot)
 

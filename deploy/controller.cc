@@ -59,6 +59,7 @@ void Controller::Step(double now_s) {
   const Fault found = Sense(now_s);
   Transition(requests, found, now_s);
   if (state_ == State::kRunning) RunPolicy(now_s);
+  if (state_ != State::kRunning) navigator_.Reset();
   Drive(now_s, found != Fault::kBadSensors && found != Fault::kStaleSensors);
   last_step_s_ = now_s;
 
@@ -80,9 +81,7 @@ Fault Controller::Sense(double now_s) {
   const Fault fault =
       CheckReadings(readings_, static_cast<int>(joint_names_.size()), now_s, options_);
   if (fault != Fault::kNone) return fault;
-  if (program_->path().needs_velocity_estimate() && !readings_.sensors.linear_velocity_base_m_s) {
-    return Fault::kNoVelocityEstimate;
-  }
+  if (!program_->path().MissingEstimate(readings_.sensors).empty()) return Fault::kMissingEstimate;
   const bool active = state_ == State::kRamping || state_ == State::kRunning;
   const bool on_time = now_s >= last_step_s_ && now_s - last_step_s_ <= options_.max_step_gap_s;
   return active && !on_time ? Fault::kMissedDeadline : Fault::kNone;
@@ -130,8 +129,18 @@ void Controller::RunPolicy(double now_s) {
   next_period_s_ += period_s;
   asked_s_ = now_s;
   asked_with_ = program_->InPolicyOrder(readings_.sensors);
-  velocity_ = HeldVelocity(now_s);
-  program_->Ask(asked_with_, velocity_, ++sequence_, policy_step_ == 0);
+  const bool restart = policy_step_ == 0;
+  if (const v1::PolicyInterface& interface = program_->path().interface(); interface.has_stance()) {
+    const v1::StepLimits& limits = program_->trained().steps();
+    command_ =
+        navigator_.Step(asked_with_, restart ? 0 : program_->phase(), interface.stance(), limits);
+    if (!IsNearFootsteps(command_, asked_with_.position_world_m.value_or(Vector3{}),
+                         interface.stance(), limits))
+      return Damp(Fault::kOffPlan);
+  } else {
+    command_ = HeldVelocity(now_s);
+  }
+  program_->Ask(asked_with_, command_, ++sequence_, restart);
   TakeAnswer(false);
 }
 
@@ -176,8 +185,7 @@ void Controller::Drive(double now_s, bool sensors_usable) {
       // From where the joint is, even if that is past a limit: clamping it would be a jump.
       const double time = (now_s - ramp_start_s_) / std::max(options_.ramp_s, kSlackS);
       command.kp = spec.kp();
-      command.target_rad =
-          std::lerp(ramp_from_rad_[h], spec.rest_rad(), time * time * (3 - 2 * time));
+      command.target_rad = std::lerp(ramp_from_rad_[h], spec.rest_rad(), SmoothStep(time));
     }
     if (sensors_usable) {
       HoldTorque(readings_.sensors.joint_positions_rad[h],
@@ -192,7 +200,7 @@ void Controller::Record(double now_s, int64_t policy_step, const SensorFrame& se
   if (recorder_ == nullptr) return;
   recorder_->Add({now_s, policy_step < 0 ? state() : State::kRunning, fault_, program_->sha256(),
                   policy_step, program_->path().joints(), sensors,
-                  policy_step < 0 ? Command() : velocity_, targets_rad});
+                  policy_step < 0 ? Command() : command_, targets_rad});
 }
 
 }  // namespace stride

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "deploy/flight_recorder.h"
+#include "deploy/navigator.h"
 #include "deploy/program.h"
 #include "deploy/safety.h"
 
@@ -39,6 +40,9 @@ class Controller {
   // Send it again several times a second. One that is not finite is ignored.
   void SetVelocity(const Command& command);
 
+  // For a policy that follows footsteps, in place of SetVelocity.
+  Navigator& navigator() { return navigator_; }
+
   // `now_s` is on any steady clock.
   void Step(double now_s);
 
@@ -46,12 +50,12 @@ class Controller {
   Fault fault() const { return fault_; }
   Counts counts() const { return {local_steps_, server_steps_, covered_steps_}; }
 
-  // For the thread that calls Step: the running policy's checksum, the velocity command it was
+  // For the thread that calls Step: the running policy's checksum, the command it was
   // given, and what was sent to the motors, or in a dry run would have been.
   std::string_view policy_sha256() const;
   // Policy steps begun.
   uint64_t periods() const { return sequence_; }
-  const Command& velocity() const { return velocity_; }
+  const Command& command() const { return command_; }
   const MotorCommands& motor_commands() const { return commands_; }
 
  private:
@@ -77,6 +81,7 @@ class Controller {
   absl::Status armable_ = absl::FailedPreconditionError("there is no policy to arm");
   Mailbox<std::unique_ptr<Program>> programs_;
   Mailbox<Command> velocities_;
+  Navigator navigator_;
   std::atomic<int> requests_ = 0;
   std::atomic<State> state_ = State::kPassive;
   std::atomic<Fault> fault_ = Fault::kNone;
@@ -89,7 +94,7 @@ class Controller {
   // In the hardware's order.
   JointValues targets_rad_{}, ramp_from_rad_{};
   SensorFrame asked_with_;
-  Command velocity_;
+  Command command_;
   double last_step_s_ = 0, ramp_start_s_ = 0, next_period_s_ = 0, asked_s_ = 0;
   double velocity_received_s_ = -INFINITY;
   uint64_t sequence_ = 0;

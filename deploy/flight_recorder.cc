@@ -27,20 +27,6 @@ void AppendRecord(const v1::FlightRecord& record, std::string* bytes) {
   google::protobuf::util::SerializeDelimitedToZeroCopyStream(record, &stream);
 }
 
-absl::Status ReplayStep(const v1::FlightRecord& record, int joints, PolicyRunner* runner,
-                        ReplayResult* result) {
-  ABSL_ASSIGN_OR_RETURN(const SensorFrame sensors, RecordedSensors(record.step(), joints));
-  if (record.step().targets_rad_size() != joints) return Invalid("a recorded step lacks targets");
-  const JointValues& targets_rad = runner->Step(sensors, FromProto(record.step().command()));
-  for (int j = 0; j < joints; ++j) {
-    const double difference_rad = std::abs(targets_rad[j] - record.step().targets_rad(j));
-    if (std::isnan(difference_rad)) return Invalid("a recorded step is not finite");
-    result->largest_difference_rad = std::max(result->largest_difference_rad, difference_rad);
-  }
-  ++result->steps;
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<FlightRecorder>> FlightRecorder::Open(const Path& path) {
@@ -131,8 +117,10 @@ absl::StatusOr<ReplayResult> ReplayFlight(const Path& log, const Policy& policy)
     }
     ++expected_step;
     result.same_policy &= logged_policy == policy.sha256();
-    ABSL_RETURN_IF_ERROR(
-        At(log.string(), ReplayStep(record, policy.path().joints(), &runner, &result)));
+    const auto difference_rad = ReplayDifferenceRad(record.step(), policy.path().joints(), &runner);
+    ABSL_RETURN_IF_ERROR(At(log.string(), difference_rad.status()));
+    result.largest_difference_rad = std::max(result.largest_difference_rad, *difference_rad);
+    ++result.steps;
   }
   result.cut_short = !whole;
   return result;

@@ -24,6 +24,7 @@ class Mailbox {
     return true;
   }
   const T& latest() const { return slots_[reading_]; }
+  T& latest() { return slots_[reading_]; }
 
  private:
   static constexpr int kFresh = 4;

@@ -42,6 +42,9 @@ class Program {
   const ControlPath& path() const { return path_; }
   const v1::TrainedRanges& trained() const { return source_.trained; }
 
+  // Of the gait, for the next policy step.
+  double phase() const { return memory_.phase(); }
+
   // For each hardware joint, its gains and limits, and its place in the policy's order or -1.
   struct Joint {
     const v1::PolicyJoint* spec;

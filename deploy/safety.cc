@@ -11,9 +11,9 @@ std::string_view NameOf(State state) {
 
 std::string_view NameOf(Fault fault) {
   constexpr std::string_view kNames[] = {
-      "none",          "operator_stop",        "tilt",
-      "stale_sensors", "bad_sensors",          "missed_deadline",
-      "no_action",     "no_velocity_estimate", "policy_cannot_stand"};
+      "none",        "operator_stop",      "tilt",      "stale_sensors",
+      "bad_sensors", "missed_deadline",    "no_action", "missing_estimate",
+      "off_plan",    "policy_cannot_stand"};
   return kNames[static_cast<int>(fault)];
 }
 

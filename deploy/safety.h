@@ -28,7 +28,10 @@ enum class Fault {
   kBadSensors,
   kMissedDeadline,
   kNoAction,
-  kNoVelocityEstimate,
+  // The policy's inputs need one that the driver does not give.
+  kMissingEstimate,
+  // The next footsteps are further from the robot than training ever had them.
+  kOffPlan,
   kPolicyCannotStand,
 };
 

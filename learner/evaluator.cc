@@ -6,13 +6,6 @@
 
 namespace stride {
 
-namespace {
-
-constexpr int kScreenEpisodes = 4;
-constexpr double kScreenLengthS = 6;
-
-}  // namespace
-
 Evaluator::Evaluator(const v1::Task& task, v1::EvaluationState* state, WorkExchange* exchange)
     : task_(task), state_(state), exchange_(exchange) {
   if (state->has_pending()) SubmitPending();
@@ -48,8 +41,7 @@ void Evaluator::SubmitPending() {
   // `stride eval` reports on small seeds, never on the ones that chose the policy.
   const uint64_t seed = Random(task_.seed(), Stream::kSelection, pending.screen()).Next();
   const std::vector<v1::TestSlice> tests =
-      pending.screen() ? std::vector{WholeTest({}, seed, kScreenEpisodes, kScreenLengthS)}
-                       : TestsOf(task_.evaluation(), seed);
+      pending.screen() ? std::vector{ScreenOf(task_, seed)} : TestsOf(task_, seed);
   const auto weights = std::make_shared<const v1::Weights>(pending.candidate());
   episodes_.assign(tests.size(), {});
   places_.clear();

@@ -2,6 +2,7 @@
 
 #include <ATen/ops/elu_backward.h>
 #include <ATen/ops/linalg_qr.h>
+#include <ATen/ops/tanh_backward.h>
 #include <ATen/ops/zeros.h>
 
 #include "learner/tensors.h"
@@ -29,8 +30,9 @@ v1::MirrorMap SwapHalves(int width) {
 
 }  // namespace
 
-Mlp::Mlp(std::vector<int> widths, int extras, const at::TensorOptions& working)
-    : widths_(std::move(widths)), extras_(extras) {
+Mlp::Mlp(std::vector<int> widths, int extras, const at::TensorOptions& working,
+         Activations activations)
+    : widths_(std::move(widths)), extras_(extras), activations_(activations) {
   int64_t size = extras;
   for (size_t i = 1; i < widths_.size(); ++i) size += (widths_[i - 1] + 1) * widths_[i];
   parameters_ = at::zeros({size}, working.dtype(at::kFloat));
@@ -109,7 +111,8 @@ const at::Tensor& MlpPass::Forward(const at::Tensor& inputs) {
   for (size_t i = 1; i < activations_.size(); ++i) {
     products_.Multiply(activations_[i - 1], mlp_.working_layers_.weights[i - 1],
                        activations_[i].resize_({inputs.size(0), mlp_.widths_[i]}),
-                       mlp_.layers_.biases[i - 1], i + 1 < activations_.size());
+                       mlp_.layers_.biases[i - 1],
+                       mlp_.activations_.Of(/*output=*/i + 1 == activations_.size()));
   }
   return activations_.back();
 }
@@ -117,7 +120,10 @@ const at::Tensor& MlpPass::Forward(const at::Tensor& inputs) {
 void MlpPass::Backward(const at::Tensor& output_gradient) {
   const int64_t rows = output_gradient.size(0);
   if (ones_.size(1) != rows) ones_.resize_({1, rows}).fill_(1);
-  deltas_.back().resize_(output_gradient.sizes()).copy_(output_gradient);
+  deltas_.back()
+      .resize_(output_gradient.sizes())
+      .copy_(mlp_.activations_.tanh_output ? at::tanh_backward(output_gradient, activations_.back())
+                                           : output_gradient);
   for (size_t i = deltas_.size(); i-- > 0;) {
     products_.Multiply(activations_[i].t(), deltas_[i], gradients_.weights[i]);
     products_.Multiply(ones_, deltas_[i], gradients_.biases[i].unsqueeze(0));
@@ -125,7 +131,9 @@ void MlpPass::Backward(const at::Tensor& output_gradient) {
     at::Tensor& delta = deltas_[i - 1];
     products_.Multiply(deltas_[i], mlp_.working_layers_.weights[i].t(),
                        delta.resize_(activations_[i].sizes()));
-    at::elu_backward_out(delta, delta, 1, 1, 1, /*is_result=*/true, activations_[i]);
+    // ReLU is ELU with an alpha of zero.
+    at::elu_backward_out(delta, delta, mlp_.activations_.relu ? 0 : 1, 1, 1, /*is_result=*/true,
+                         activations_[i]);
   }
 }
 

@@ -9,7 +9,7 @@
 
 namespace stride {
 
-// A multi-layer perceptron with ELU, whose parameters are one flat float32 tensor: each layer's
+// A multi-layer perceptron whose parameters are one flat float32 tensor: each layer's
 // [inputs][outputs] weights, then its biases, and at the very end `extras` free numbers.
 class Mlp {
  public:
@@ -19,7 +19,8 @@ class Mlp {
   };
 
   // `widths` run from input to output. `working` is the device, and the type that products use.
-  Mlp(std::vector<int> widths, int extras, const at::TensorOptions& working);
+  Mlp(std::vector<int> widths, int extras, const at::TensorOptions& working,
+      Activations activations = {});
 
   // Orthogonal weights and zero biases.
   void Initialize(double output_gain, Random& random);
@@ -42,6 +43,7 @@ class Mlp {
 
   std::vector<int> widths_;
   int extras_;
+  Activations activations_;
   at::Tensor parameters_, working_parameters_;
   Layers layers_, working_layers_;
 };

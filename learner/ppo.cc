@@ -67,8 +67,10 @@ class Ppo final : public Algorithm {
         working_(WorkingOptions(compute)),
         joints_(shape_.action_mirror().sources_size()),
         doubled_(config_.mirror() == v1::MIRROR_AUGMENT),
-        actor_(ActorWidths(task_, shape_), joints_, working_),
-        critic_(CriticWidths(task_, shape_), 0, working_),
+        activations_{task_.networks().activation() == v1::HIDDEN_UNIT_RELU,
+                     task_.networks().tanh_output()},
+        actor_(ActorWidths(task_, shape_), joints_, working_, activations_),
+        critic_(CriticWidths(task_, shape_), 0, working_, {.relu = activations_.relu}),
         actor_optimizer_(&actor_,
                          TieOf(task_, actor_, shape_.frame_mirror(), shape_.action_mirror())),
         critic_optimizer_(&critic_, TieOf(task_, critic_, shape_.critic_mirror(), ScalarMirror())),
@@ -99,8 +101,10 @@ class Ppo final : public Algorithm {
     const auto same_width = [](const v1::Layer& layer, const at::Tensor& biases) {
       return layer.biases_size() == biases.numel();
     };
-    if (!std::ranges::equal(network.layers(), layers.biases, same_width)) {
-      return Invalid("its hidden layers are not the task's networks.actor");
+    if (!std::ranges::equal(network.layers(), layers.biases, same_width) ||
+        network.relu() != activations_.relu || network.tanh_output() != activations_.tanh_output) {
+      return Invalid(
+          "its hidden layers or their activation are not those of the task's networks.actor");
     }
     for (int i = 0; i < network.layers_size(); ++i) {
       layers.weights[i].view(-1).copy_(TensorOf(network.layers(i).weights()));
@@ -165,6 +169,8 @@ class Ppo final : public Algorithm {
       Store(layers.biases[i], layer->mutable_biases());
     }
     Store(layers.extras.exp(), network.mutable_action_std());
+    network.set_relu(activations_.relu);
+    network.set_tanh_output(activations_.tanh_output);
     return network;
   }
 
@@ -364,6 +370,7 @@ class Ppo final : public Algorithm {
   const at::TensorOptions working_;
   const int joints_;
   const bool doubled_;
+  const Activations activations_;
   Mlp actor_, critic_;
   Optimizer actor_optimizer_, critic_optimizer_;
   // Its optimizers' states are those before the latest update, to undo it with.

@@ -26,11 +26,13 @@ struct Plan {
 };
 
 Plan MakePlan(const dnnl::engine& engine, const at::Tensor& a, const at::Tensor& b,
-              const at::Tensor& out, const at::Tensor& bias, bool elu) {
-  dnnl::post_ops activation;
-  if (elu) activation.append_eltwise(dnnl::algorithm::eltwise_elu, 1, 0);
+              const at::Tensor& out, const at::Tensor& bias, Activation activation) {
+  dnnl::post_ops after;
+  if (activation == Activation::kElu) after.append_eltwise(dnnl::algorithm::eltwise_elu, 1, 0);
+  if (activation == Activation::kRelu) after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
+  if (activation == Activation::kTanh) after.append_eltwise(dnnl::algorithm::eltwise_tanh, 0, 0);
   dnnl::primitive_attr attributes;
-  attributes.set_post_ops(activation);
+  attributes.set_post_ops(after);
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
   const memory::desc bias_layout = bias.defined() ? Describe(bias.unsqueeze(0)) : memory::desc();
   const dnnl::matmul::primitive_desc description(engine, Describe(a), Describe(b), bias_layout,
@@ -57,19 +59,23 @@ Products::Products(Products&&) noexcept = default;
 Products::~Products() = default;
 
 void Products::Multiply(const at::Tensor& a, const at::Tensor& b, const at::Tensor& out,
-                        const at::Tensor& bias, bool elu) {
+                        const at::Tensor& bias, Activation activation) {
   if (plans_ == nullptr || !a.is_cpu()) {
     at::Tensor result = a.mm(b);
     if (bias.defined()) result = result.add(bias);
-    out.copy_(elu ? at::elu(result) : result);
+    if (activation == Activation::kElu) result = at::elu(result);
+    if (activation == Activation::kRelu) result = result.relu();
+    out.copy_(activation == Activation::kTanh ? result.tanh() : result);
     return;
   }
-  const std::array<int64_t, 9> shape{a.size(0),          a.size(1),         b.size(1),
-                                     a.is_contiguous(),  b.is_contiguous(), a.element_size(),
-                                     out.element_size(), bias.defined(),    elu};
+  const std::array<int64_t, 9> shape{
+      a.size(0),          a.size(1),         b.size(1),
+      a.is_contiguous(),  b.is_contiguous(), a.element_size(),
+      out.element_size(), bias.defined(),    static_cast<int>(activation)};
   auto found = plans_->by_shape.find(shape);
   if (found == plans_->by_shape.end()) {
-    found = plans_->by_shape.emplace(shape, MakePlan(plans_->engine, a, b, out, bias, elu)).first;
+    found = plans_->by_shape.emplace(shape, MakePlan(plans_->engine, a, b, out, bias, activation))
+                .first;
   }
   Plan& plan = found->second;
   plan.arguments[DNNL_ARG_SRC].set_data_handle(a.data_ptr());

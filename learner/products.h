@@ -5,6 +5,8 @@
 
 #include <memory>
 
+#include "common/activation.h"
+
 namespace stride {
 
 // Matrix products, by oneDNN on a CPU and by LibTorch elsewhere. For one thread.
@@ -15,10 +17,10 @@ class Products {
   Products(Products&&) noexcept;
   ~Products();
 
-  // out = a b + bias, then ELU if asked. `a` and `b` have one type and may be transposed views;
+  // out = f(a b + bias). `a` and `b` have one type and may be transposed views;
   // `out` is contiguous, and of that type or float32. `bias` is float32, or undefined.
   void Multiply(const at::Tensor& a, const at::Tensor& b, const at::Tensor& out,
-                const at::Tensor& bias = {}, bool elu = false);
+                const at::Tensor& bias = {}, Activation activation = Activation::kNone);
 
  private:
   struct Plans;

@@ -62,7 +62,8 @@ absl::Status CheckTest(const v1::TestSlice& slice, const v1::TestResult& result)
     return AllSane(episode.swing_clearances_m()) &&
            AllWithin(std::array{episode.scored_s(), episode.speed_error_m_s(),
                                 episode.yaw_rate_error_rad_s(), episode.single_support_s(),
-                                episode.work_j(), episode.weight_times_distance_j()},
+                                episode.work_j(), episode.weight_times_distance_j(),
+                                episode.plan().landing_error_sum_m()},
                      kLargestSum);
   };
   if (result.episodes_size() == slice.count() && std::ranges::all_of(result.episodes(), finite)) {

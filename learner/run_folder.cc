@@ -83,6 +83,9 @@ absl::StatusOr<RunFolder> RunFolder::Lock(const Path& path) {
 absl::Status RunFolder::WriteTask(const v1::TaskBundle& bundle) const {
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(path_ / "task.yaml", ToYaml(bundle.task())));
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(path_ / "robot.yaml", ToYaml(bundle.robot())));
+  if (bundle.has_reference_csv()) {
+    ABSL_RETURN_IF_ERROR(WriteFileAtomically(path_ / "reference.csv", bundle.reference_csv()));
+  }
   return WriteFileAtomically(path_ / "robot.xml", bundle.mjcf());
 }
 

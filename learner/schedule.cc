@@ -23,9 +23,8 @@ double AnnealFactor(const v1::Task& task, int64_t update) {
 }
 
 double MaxActionStd(const v1::Task& task, int64_t update) {
-  constexpr double kMaxStd = 5;
   const double left = AnnealingLeft(task, update);
-  if (left == 1 || !task.ppo().anneal().has_final_std()) return kMaxStd;
+  if (left == 1 || !task.ppo().anneal().has_final_std()) return task.networks().max_std();
   return std::lerp(task.ppo().anneal().final_std(), task.networks().start_std(), left);
 }
 

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT build_id.cc
   DEPENDS ${rollout_sources} COMMENT "Hashing the sources" VERBATIM)
 
 stride_library(stride_services GLUE
-  SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc json.cc lookup.cc machine.cc onnx_export.cc testing.cc
+  SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc json.cc lookup.cc machine.cc onnx_export.cc route.cc testing.cc
           monitoring/metrics.cc monitoring/metrics_server.cc
           rehearsal/bad_network.cc rehearsal/rehearsal.cc rehearsal/simulated_robot.cc
           reports/assessment.cc reports/comparison.cc reports/curves.cc reports/live_page.cc
@@ -21,7 +21,7 @@ stride_library(stride_services GLUE
         httplib::httplib absl::crc32c ZLIB::ZLIB)
 
 stride_library(stride_cli GLUE
-  SOURCES cli/bench_command.cc cli/cli11.cc cli/experiment_commands.cc cli/experiment_flags.cc
+  SOURCES cli/bench_command.cc cli/cli11.cc cli/completion.cc cli/experiment_commands.cc cli/experiment_flags.cc
           cli/main.cc cli/play_command.cc cli/policy_commands.cc
           cli/policy_flags.cc cli/robot_commands.cc cli/robot_flags.cc cli/task_commands.cc
           cli/training_commands.cc cli/training_flags.cc

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "common/config/schema.h"
+#include "common/task.h"
 
 namespace stride {
 
@@ -35,6 +36,18 @@ void PrintList(const Json& object, const std::string& indent) {
       std::cout << " " << Rounded(value) << "\n";
     }
   }
+}
+
+// With the measures that suit its kind of command.
+Json SummaryJson(const v1::TestSummary& summary) {
+  Json json = summary.has_plans() ? ToJson(summary.plans()) : Json::object();
+  json.update(ToJson(summary));
+  json.erase("plans");
+  if (!summary.has_plans()) json.erase("modes");
+  for (const char* key : {"speed_error_m_s", "yaw_rate_error_rad_s"}) {
+    if (summary.has_plans()) json.erase(key);
+  }
+  return json;
 }
 
 // Of a single field if `index` is negative.
@@ -109,11 +122,12 @@ Json ToJson(const Message& message) {
 }
 
 Json VerdictJson(const v1::Verdict& verdict) {
-  Json whole = ToJson(verdict);
-  Json result = {{"walks", verdict.walks()}, {"failures", whole["failures"]}};
-  result.update(whole["walk_test"]);
-  if (!verdict.trials().empty())
-    result.update({{"passes", verdict.passes()}, {"trials", whole["trials"]}});
+  Json result = {{"walks", verdict.walks()}, {"failures", ToJson(verdict)["failures"]}};
+  result.update(SummaryJson(verdict.walk_test()));
+  if (verdict.trials().empty()) return result;
+  result["passes"] = verdict.passes();
+  for (const std::string& name : SortedKeys(verdict.trials()))
+    result["trials"][name] = SummaryJson(verdict.trials().at(name));
   return result;
 }
 

@@ -74,18 +74,6 @@ void WaitForStop() {
   while (!StopRequested()) usleep(50000);
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "stride-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), pattern);
-  path_ = pattern;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 void Say(const std::string& text) {
   // On a terminal, over the progress bar.
   const std::string line = absl::StrCat(isatty(STDERR_FILENO) ? "\r\033[K" : "", text, "\n");

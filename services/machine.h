@@ -25,19 +25,6 @@ void ReleaseStopSignals();
 bool StopRequested();
 void WaitForStop();
 
-// A new private folder, removed with this object. Throws if it cannot be made.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const Path& path() const { return path_; }
-
- private:
-  Path path_;
-};
-
 // Writes a line to standard error. Thread-safe.
 void Say(const std::string& text);
 

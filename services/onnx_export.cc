@@ -56,11 +56,12 @@ void BuildGraph(const Policy& policy, onnx::GraphProto* graph) {
   apply("Mul", {constant("input_gain", View(network.input_gain()), {inputs})});
   for (int i = 0; const v1::Layer& layer : network.layers()) {
     const int outputs = layer.biases_size();
-    if (i++ > 0) apply("Elu", {});
+    if (i++ > 0) apply(network.relu() ? "Relu" : "Elu", {});
     apply("Gemm", {constant(absl::StrCat("weights", i), View(layer.weights()),
                             {layer.weights_size() / outputs, outputs}),
                    constant(absl::StrCat("biases", i), View(layer.biases()), {outputs})});
   }
+  if (network.tanh_output()) apply("Tanh", {});
   graph->mutable_node()->rbegin()->set_output(0, "actions");
 }
 
@@ -101,6 +102,13 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
   if (interface.clamp_targets()) {
     add("joint_target_min", interface.joints(), &Joint::min_rad);
     add("joint_target_max", interface.joints(), &Joint::max_rad);
+  }
+  if (const v1::Stance& stance = interface.stance(); interface.has_stance()) {
+    add("stance", std::array{stance.forward_m(), stance.half_width_m(), stance.height_m()});
+  }
+  if (interface.has_reference()) {
+    add("reference_speeds", interface.reference().speeds_m_s());
+    add("reference_poses", interface.reference().poses());
   }
   add("policy_sha256", std::array{policy.sha256()});
 }

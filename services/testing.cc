@@ -11,10 +11,14 @@
 
 namespace stride {
 
-absl::StatusOr<std::vector<TestOutcome>> RunTests(const Policy& policy,
+absl::StatusOr<Subject> Subject::Of(const Policy& policy) {
+  ABSL_ASSIGN_OR_RETURN(auto problem, ProblemOf(policy));
+  return Subject{&policy, std::move(problem)};
+}
+
+absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
                                                   std::span<const v1::TestSlice> tests,
                                                   bool with_gait) {
-  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(policy));
   std::vector<v1::TestSlice> slices;
   for (const v1::TestSlice& test : tests)
     std::ranges::copy(Slices(test, 1), std::back_inserter(slices));
@@ -25,12 +29,12 @@ absl::StatusOr<std::vector<TestOutcome>> RunTests(const Policy& policy,
     std::vector<std::jthread> threads(std::min<size_t>(UsableCores(), slices.size()));
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
-        WalkTest test(problem);
+        WalkTest test(subject.problem);
         for (size_t i = next++; i < slices.size(); i = next++) {
-          GaitAnalyzer analyzer(TestCommand(slices[i], slices[i].first()),
+          GaitAnalyzer analyzer(TestCommand(*subject.problem, slices[i], slices[i].first()),
                                 ShoveAtS(slices[i].first()));
           results[i] = test.Run(
-              slices[i], policy.network(),
+              slices[i], subject.policy->network(),
               with_gait ? std::bind_front(&GaitAnalyzer::Add, &analyzer) : Plant::Watcher());
           gaits[i] = analyzer.Finish();
         }
@@ -52,16 +56,14 @@ absl::StatusOr<std::vector<TestOutcome>> RunTests(const Policy& policy,
   return outcomes;
 }
 
-absl::StatusOr<Evaluation> Evaluate(const Policy& policy, const v1::Conditions& conditions,
+absl::StatusOr<Evaluation> Evaluate(const Subject& subject, const v1::Conditions& conditions,
                                     uint64_t seed, int episodes, bool with_trials) {
-  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(policy));
-  const v1::Evaluation declared =
-      with_trials ? problem->bundle.task().evaluation() : v1::Evaluation();
-  std::vector<v1::TestSlice> tests = TestsOf(declared, seed);
-  *tests[0].mutable_conditions() = conditions;
-  for (v1::TestSlice& test : tests) test.set_episodes(episodes);
-  ABSL_ASSIGN_OR_RETURN(const auto walk, RunTests(policy, std::span(tests).first(1), true));
-  ABSL_ASSIGN_OR_RETURN(const auto trials, RunTests(policy, std::span(tests).subspan(1), false));
+  const v1::Evaluation declared = with_trials ? subject.task().evaluation() : v1::Evaluation();
+  std::vector<v1::TestSlice> tests = TestsOf(subject.task(), seed, episodes);
+  tests[0] = WalkTestOf(subject.task(), conditions, seed, episodes);
+  tests.resize(1 + declared.trials_size());
+  ABSL_ASSIGN_OR_RETURN(const auto walk, RunTests(subject, std::span(tests).first(1), true));
+  ABSL_ASSIGN_OR_RETURN(const auto trials, RunTests(subject, std::span(tests).subspan(1), false));
   std::vector summaries{walk[0].summary};
   for (const TestOutcome& trial : trials) summaries.push_back(trial.summary);
   return Evaluation{Judge(declared, summaries), walk[0].gait};

@@ -5,10 +5,20 @@
 #include <span>
 #include <vector>
 
+#include "actor/problem.h"
 #include "common/policy.h"
 #include "stride/v1/evaluation.pb.h"
 
 namespace stride {
+
+// A policy, which must outlive this, with its robot and task.
+struct Subject {
+  static absl::StatusOr<Subject> Of(const Policy& policy);
+  const v1::Task& task() const { return problem->bundle.task(); }
+
+  const Policy* policy;
+  std::shared_ptr<const Problem> problem;
+};
 
 struct TestOutcome {
   v1::TestSummary summary;
@@ -17,7 +27,7 @@ struct TestOutcome {
 };
 
 // An outcome for each test. The results do not depend on the number of cores.
-absl::StatusOr<std::vector<TestOutcome>> RunTests(const Policy& policy,
+absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
                                                   std::span<const v1::TestSlice> tests,
                                                   bool with_gait);
 
@@ -28,7 +38,7 @@ struct Evaluation {
 };
 
 // The walk test under `conditions`, and if asked the trials of the policy's task.
-absl::StatusOr<Evaluation> Evaluate(const Policy& policy, const v1::Conditions& conditions,
+absl::StatusOr<Evaluation> Evaluate(const Subject& subject, const v1::Conditions& conditions,
                                     uint64_t seed, int episodes, bool with_trials);
 
 }  // namespace stride

@@ -50,15 +50,9 @@ std::shared_ptr<const Policy> RandomPolicy(const Problem& problem, uint64_t seed
   return Policy::Create(policy).value();
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = testing::TempDir() + "stride 测试-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) std::abort();
-  path_ = pattern;
-}
-
 Path TemporaryFolder::Write(const std::string& name, std::string_view contents) const {
-  std::ofstream(path_ / name, std::ios::binary) << contents;
-  return path_ / name;
+  std::ofstream(path() / name, std::ios::binary) << contents;
+  return path() / name;
 }
 
 }  // namespace stride

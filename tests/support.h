@@ -47,16 +47,11 @@ std::shared_ptr<const Problem> Task(const std::string& task,
 v1::Network RandomWeights(const Problem& problem, double size, uint64_t seed = 1);
 std::shared_ptr<const Policy> RandomPolicy(const Problem& problem, uint64_t seed = 1);
 
-class TemporaryFolder {
+// Its name has a space and Chinese characters, as a user's may.
+class TemporaryFolder : public ScratchFolder {
  public:
-  TemporaryFolder();
-  ~TemporaryFolder() { std::filesystem::remove_all(path_); }
-
-  const Path& path() const { return path_; }
+  TemporaryFolder() : ScratchFolder("stride 测试") {}
   Path Write(const std::string& name, std::string_view contents) const;
-
- private:
-  Path path_;
 };
 
 }  // namespace stride

@@ -62,6 +62,12 @@ void CheckTraining(const v1::Task& task, Problems* problems) {
   if (adaptation.min_rate() > adaptation.max_rate()) {
     problems->Add("ppo.adaptation.min_rate", "must be at most max_rate, ", adaptation.max_rate());
   }
+  if (task.networks().max_std() < task.networks().start_std()) {
+    problems->Add("networks.max_std", "must be at least start_std, ", task.networks().start_std());
+  }
+  if (task.reference().has_file() && task.reference().has_compass_slope_rad()) {
+    problems->Add("reference", "give one of file and compass_slope_rad, and set the other to null");
+  }
   if (task.networks().min_std() > task.networks().start_std()) {
     problems->Add("networks.min_std", "must be at most start_std, ", task.networks().start_std());
   }
@@ -72,6 +78,30 @@ void CheckTraining(const v1::Task& task, Problems* problems) {
         std::ranges::any_of(*widths, [](int width) { return width % 2 != 0; })) {
       problems->Add(key, "widths must be even when ppo.mirror is tied");
     }
+  }
+}
+
+void CheckFootsteps(const v1::Task& task, Problems* problems) {
+  if (!HasFootsteps(task)) return;
+  const v1::Footsteps& footsteps = task.commands().footsteps();
+  const std::string key = "commands.footsteps";
+  for (const auto& [mode, chance] : footsteps.modes()) {
+    if (chance < 0 || chance > 1e6)
+      problems->Add(Child(key + ".modes", mode), "a chance is 0 to 1e6");
+  }
+  if (ModesOf(footsteps).empty()) problems->Add(key + ".modes", "one must be above 0");
+  if (footsteps.forward_m().max() < 0.02 || !footsteps.has_width_m() || !footsteps.has_tread_m()) {
+    problems->Add(key, "needs width_m, tread_m, and a forward_m that reaches 0.02");
+  }
+  if (task.gait().stance_fraction() < 0.5)
+    problems->Add("gait.stance_fraction", "footsteps need at least 0.5");
+  const v1::Terrain& terrain = task.randomization().terrain();
+  if (terrain.has_bump_height_m() || terrain.has_slope_deg() || terrain.has_step_height_m()) {
+    problems->Add("randomization.terrain", "footsteps bring their own ground");
+  }
+  if (task.commands().has_vx_m_s() || task.commands().has_vy_m_s() ||
+      task.commands().has_yaw_rate_rad_s()) {
+    problems->Add("commands", "footsteps replace velocity commands; set those ranges to null");
   }
 }
 
@@ -127,6 +157,7 @@ void CheckCurricula(v1::Task task, Problems* problems) {
 void CheckTask(const v1::TaskBundle& bundle, Problems* problems) {
   CheckJoints(bundle.robot(), problems);
   CheckTraining(bundle.task(), problems);
+  CheckFootsteps(bundle.task(), problems);
   CheckCurricula(bundle.task(), problems);
 }
 

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "common/config/task_checks.h"
 #include "common/config/yaml_reader.h"
+#include "common/csv.h"
 #include "utf8_validity.h"
 #include "yaml-cpp/yaml.h"
 
@@ -35,6 +37,20 @@ struct Loader {
     }
     MergeYaml(document, path, "", true, bundle.mutable_task(), problems);
     if (document["robot"]) robot_folder = path.parent_path();
+    const YAML::Node reference = document["reference"];
+    if (reference && reference.IsMap() && reference["file"]) reference_folder = path.parent_path();
+    return absl::OkStatus();
+  }
+
+  absl::Status LoadReference() {
+    if (!bundle.task().reference().has_file()) return absl::OkStatus();
+    const Path path = reference_folder / bundle.task().reference().file();
+    auto csv = ReadFile(path, kMaxCsvBytes);
+    ABSL_RETURN_IF_ERROR(
+        At(problems->PlaceOf("reference.file") + ": reference.file", csv.status()));
+    problems->SetPlace("reference_csv", path.string());
+    bundle.set_reference_csv(*std::move(csv));
+    bundle.mutable_task()->mutable_reference()->set_file("reference.csv");
     return absl::OkStatus();
   }
 
@@ -60,7 +76,7 @@ struct Loader {
   Problems* problems;
   v1::TaskBundle bundle{};
   std::vector<Path> chain{};
-  Path robot_folder{};
+  Path robot_folder{}, reference_folder{};
 };
 
 }  // namespace
@@ -89,10 +105,13 @@ absl::StatusOr<v1::TaskBundle> LoadTask(const Path& configs, const std::string& 
   for (const std::string& setting : settings) {
     MergeSetting(setting, loader.bundle.mutable_task(), problems);
     if (setting.starts_with("robot=")) loader.robot_folder.clear();
+    if (setting.starts_with("reference") && absl::StrContains(setting, "file"))
+      loader.reference_folder.clear();
   }
   if (problems->empty()) Complete(loader.bundle.mutable_task(), "", problems);
   ABSL_RETURN_IF_ERROR(problems->ToStatus());
   ABSL_RETURN_IF_ERROR(loader.LoadRobot());
+  ABSL_RETURN_IF_ERROR(loader.LoadReference());
   loader.bundle.set_name(AsUtf8(path.stem().string()));
   CheckTask(loader.bundle, problems);
   ABSL_RETURN_IF_ERROR(problems->ToStatus());

@@ -1,6 +1,7 @@
 #ifndef STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
 #define STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
 
+#include "services/route.h"
 #include "services/training/session.h"
 
 namespace stride {
@@ -20,6 +21,7 @@ struct CompareOptions {
 struct PlayOptions {
   std::string policy;
   v1::Conditions conditions;
+  RouteOptions route;
   Path video;
   std::optional<double> seconds;
   int width = 640;

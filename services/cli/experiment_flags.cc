@@ -24,18 +24,20 @@ void AddExperimentCommands(Commands* commands) {
     app.add_option("POLICY", options.policy, kPolicyHelp)->required();
     app.add_option("--video", options.video, "Write an .mp4 or .gif; needs no display")
         ->type_name("FILE");
-    app.add_option("--seconds", options.seconds, "6 for a video; a window stays until closed")
+    app.add_option("--seconds", options.seconds,
+                   "6 for a video, or a whole plan; a window stays until closed")
         ->check(Between(0.1, 3600));
     app.add_option("--width", options.width, "In pixels")
         ->check(Between(64, 3840))
         ->capture_default_str();
     AddConditionFlags(app, options.conditions);
+    AddRouteFlags(app, options.route);
   }
   {
     auto [app, options] =
         commands->Add<SweepOptions>("sweep", "Train variants with several seeds, and compare them",
                                     "push-curriculum", SweepCommand);
-    app.add_option("FILE", options.file, "A shipped sweep's name or a YAML file")->required();
+    app.add_option("SWEEP", options.file, "A shipped sweep's name or a YAML file")->required();
     app.add_option("--out", options.train.run.out, "The sweep's folder; runs/NAME by default")
         ->type_name("DIR");
     app.add_option("--actors", options.train.actors,

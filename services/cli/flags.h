@@ -57,8 +57,10 @@ class Compute;
 class Conditions;
 }  // namespace v1
 struct ListenOptions;
+struct RouteOptions;
 
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions);
+void AddRouteFlags(CLI::App& app, RouteOptions& route);
 void AddComputeFlags(CLI::App& app, v1::Compute& compute);
 void AddListenFlags(CLI::App& app, ListenOptions& listen);
 
@@ -66,6 +68,7 @@ void AddExperimentCommands(Commands* commands);
 void AddRobotCommands(Commands* commands);
 void AddTrainingCommands(Commands* commands);
 void AddPolicyCommands(Commands* commands);
+void AddCompletionCommand(const CLI::App& root, Commands* commands);
 
 }  // namespace stride
 

@@ -38,6 +38,7 @@ int Run(int argc, char** argv) {
   stride::AddPolicyCommands(&commands);
   stride::AddExperimentCommands(&commands);
   stride::AddRobotCommands(&commands);
+  stride::AddCompletionCommand(app, &commands);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -38,9 +38,9 @@ bool Steer(char key, Command* command, TestEpisode* episode) {
 }
 
 absl::Status Interact(const Policy& policy, const Problem& problem, const v1::TestSlice& test,
-                      double seconds, Plant* plant, Viewer* viewer) {
+                      const FootstepPlan& plan, double seconds, Plant* plant, Viewer* viewer) {
   const double dt_s = policy.interface().control_dt_s(), start_s = SteadySeconds();
-  Command command = TestCommand(test, 0);
+  Command command = TestCommand(problem, test, 0);
   std::optional<TestEpisode> episode;
   double due_s = start_s;
   while (SteadySeconds() - start_s < seconds) {
@@ -49,21 +49,23 @@ absl::Status Interact(const Policy& policy, const Problem& problem, const v1::Te
     while (due_s <= SteadySeconds() || !episode) {
       due_s += dt_s;
       if (!episode || !episode->Step(command))
-        episode.emplace(problem, policy.network(), test, 0, plant);
+        episode.emplace(problem, policy.network(), test, 0, plan, plant);
     }
-    viewer->Draw(Describe(command) + "\nW S, Q E, A D steer; space stops; I J K L push");
+    viewer->Draw(plan.empty()
+                     ? Describe(command) + "\nW S, Q E, A D steer; space stops; I J K L push"
+                     : "I J K L push");
     for (const char key : viewer->Show()) {
       if (!Steer(key, &command, &*episode)) return absl::OkStatus();
       command = HoldToTrained(command, policy.description().trained());
-      Say(Describe(command));
+      if (plan.empty()) Say(Describe(command));
     }
     std::this_thread::sleep_for(Seconds(due_s - SteadySeconds()));
   }
   return absl::OkStatus();
 }
 
-absl::Status Film(const PlayOptions& options, int height, double dt_s, const Command& command,
-                  TestEpisode* episode, Viewer* viewer) {
+absl::Status Film(const PlayOptions& options, double length_s, int height, double dt_s,
+                  const Command& command, TestEpisode* episode, Viewer* viewer) {
   const bool gif = absl::AsciiStrToLower(options.video.extension().string()) == ".gif";
   const std::string encoder =
       absl::StrCat("ffmpeg -v error -y -f rawvideo -pix_fmt rgb24 -r ", kVideoHz, " -s ",
@@ -74,8 +76,7 @@ absl::Status Film(const PlayOptions& options, int height, double dt_s, const Com
   FILE* pipe =
       popen(encoder.c_str(), "w");  // NOLINT(bugprone-command-processor): the path is quoted.
   if (pipe == nullptr) return FileError("ffmpeg");
-  for (int frame = 0, steps = 0;
-       frame < options.seconds.value_or(kVideoS) * kVideoHz && ferror(pipe) == 0; ++frame) {
+  for (int frame = 0, steps = 0; frame < length_s * kVideoHz && ferror(pipe) == 0; ++frame) {
     for (; steps * dt_s < frame / kVideoHz - 1e-9; ++steps) episode->Step(command);
     viewer->Draw("");
     const auto pixels = viewer->Pixels();
@@ -99,15 +100,21 @@ absl::Status PlayCommand(const PlayOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
   ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*problem, options.conditions));
   const v1::TestSlice test = WholeTest(options.conditions, 0, 1);
+  ABSL_ASSIGN_OR_RETURN(const Route route, RouteFor(*problem, options.route, test, 0));
   Plant plant(std::move(robot));
-  TestEpisode episode(*problem, policy->network(), test, 0, &plant);
+  TestEpisode episode(*problem, policy->network(), test, 0, route.plan, &plant);
   const int height = options.width * 3 / 4;
   ABSL_ASSIGN_OR_RETURN(const auto viewer, Viewer::Open(plant.simulator(), options.width, height,
                                                         options.video.empty()));
+  viewer->Mark(route.plan, route.obstacles);
   if (options.video.empty())
-    return Interact(*policy, *problem, test, options.seconds.value_or(INFINITY), &plant,
+    return Interact(*policy, *problem, test, route.plan, options.seconds.value_or(INFINITY), &plant,
                     viewer.get());
-  return Film(options, height, policy->interface().control_dt_s(), TestCommand(test, 0), &episode,
+  const double usual_s = route.plan.empty() ? kVideoS
+                                            : PlanLengthS(problem->bundle.task(),
+                                                          static_cast<int>(route.plan.size()) - 6);
+  return Film(options, options.seconds.value_or(usual_s), height,
+              policy->interface().control_dt_s(), TestCommand(*problem, test, 0), &episode,
               viewer.get());
 }
 

@@ -1,5 +1,6 @@
 #include "services/cli/flags.h"
 #include "services/cli/policy_commands.h"
+#include "services/route.h"
 
 namespace stride {
 
@@ -27,6 +28,27 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
   add("--vx", "vx_m_s", "Forward command in m/s; by default spread over 0.1 to 0.5");
   add("--vy", "vy_m_s", "Leftward command in m/s");
   add("--yaw-rate", "yaw_rate_rad_s", "Turning command in rad/s");
+  add("--rise", "rise_m", "With footsteps, of the stairs in metres; 0.1 by default");
+  app.add_option_function<std::string>(
+      "--mode", [&](const std::string& mode) { conditions.set_mode(mode); },
+      "With footsteps, one mode, such as stairs_up");
+}
+
+void AddRouteFlags(CLI::App& app, RouteOptions& route) {
+  auto* plan =
+      app.add_option("--plan", route.plan, "Footsteps to walk: a CSV file of x, y, z and heading")
+          ->type_name("FILE")
+          ->excludes("--mode");
+  auto* goal = app.add_option("--goal", route.goal,
+                              "A pose to walk to, in metres and radians from the start")
+                   ->type_name("X,Y,HEADING")
+                   ->excludes(plan)
+                   ->excludes("--mode");
+  app.add_option("--obstacle", route.obstacles,
+                 "A post to avoid, or a wall as X1,Y1,X2,Y2,RADIUS; may be repeated")
+      ->type_name("X,Y,RADIUS")
+      ->allow_extra_args(false)
+      ->needs(goal);
 }
 
 namespace {
@@ -44,7 +66,8 @@ void AddPolicyCommands(Commands* commands) {
                                                      "runs/x2-walk --push 0.5 --json", EvalCommand);
     app.add_option("POLICY", options.policy, kPolicyHelp)->required();
     AddConditionFlags(app, options.assess.conditions);
-    app.add_option("--episodes", options.assess.episodes, "Of 20 s each")
+    app.add_option("--episodes", options.assess.episodes,
+                   "Of 20 s each; with footsteps, plans in each mode")
         ->check(Between(1, 100000))
         ->capture_default_str();
     app.add_option("--seed", options.assess.seed, "Of the starts and pushes")

@@ -107,7 +107,8 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
     ABSL_ASSIGN_OR_RETURN(own_server, RpcServer::Start({}, {&service}, 1 << 20));
     rehearsal.server = own_server->address().ToString();
   }
-  rehearsal.episodes = options.episodes.value_or(rehearsal.server.empty() ? 10 : 1);
+  rehearsal.episodes =
+      options.episodes.value_or(rehearsal.server.empty() && rehearsal.route.empty() ? 10 : 1);
   ABSL_ASSIGN_OR_RETURN(const RehearsalResult result, Rehearse(policy, rehearsal));
   Json json = VerdictJson(Judge({}, std::vector{Summarize(result.episodes)}));
   if (rehearsal.stop_commands_at_s) json["stands"] = result.stands;

@@ -25,11 +25,13 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_flag("!--no-cache", rehearsal.cache, "Have no local policy to cover for the server");
   AddConditionFlags(app, rehearsal.conditions);
   app.remove_option(app.get_option("--push"));
+  AddRouteFlags(app, rehearsal.route);
   app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
                "Have the driver list its joints in a random order");
-  app.add_option("--episodes", options.episodes, "10 locally and 1 with a server")
+  app.add_option("--episodes", options.episodes,
+                 "10 locally, and 1 with a server, a plan or a goal")
       ->check(Between(1, 10000));
-  app.add_option("--seconds", rehearsal.length_s, "Of each episode")
+  app.add_option("--seconds", rehearsal.length_s, "Of each episode; a plan takes its own time")
       ->check(Between(3, 3600))
       ->capture_default_str();
   app.add_option("--stop-commands-at", rehearsal.stop_commands_at_s,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "deploy/controller.h"
+#include "services/route.h"
 #include "stride/v1/evaluation.pb.h"
 
 namespace stride {
@@ -18,6 +19,7 @@ struct RehearsalOptions {
   bool cache = true;
   double loss = 0, network_delay_ms = 0;
   v1::Conditions conditions;
+  RouteOptions route;
   bool shuffle_joints = false;
   int episodes = 1;
   double length_s = 20;

@@ -8,11 +8,14 @@ namespace stride {
 
 SimulatedRobot::SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
                                const v1::PolicyInterface& interface,
-                               const v1::Conditions& conditions, bool shuffle_joints, Random random)
+                               const v1::Conditions& conditions, FootstepPlan plan,
+                               bool shuffle_joints, Random random)
     : plant_(robot),
+      plan_(std::move(plan)),
       tick_s_(interface.control_dt_s() / robot->substeps),
       delay_ticks_(std::lround(conditions.delay_ms() / 1000 / tick_s_)),
       written_(delay_ticks_ + 1) {
+  if (!plan_.empty()) plant_.LayStairs(plan_, 0);
   plant_.Reset(TestRandomization(conditions), {}, random, &state_);
   sensed_ = plant_.Sense();
 
@@ -49,7 +52,8 @@ void SimulatedRobot::Write(const MotorCommands& commands) {
   }
 }
 
-bool SimulatedRobot::Advance(bool held) {
+bool SimulatedRobot::Advance(bool held, int footstep) {
+  if (std::exchange(laid_for_, footstep) != footstep) plant_.LayStairs(plan_, footstep);
   const DriveCommand& oldest = written_[++ticks_ % written_.size()];
   if (held) return true;
   if (!plant_.StepDrives(oldest)) return false;

@@ -14,17 +14,19 @@ namespace stride {
 // pose.
 class SimulatedRobot final : public Hardware {
  public:
-  // `conditions` give friction, payload and the delay from Write to the motors.
+  // `conditions` give friction, payload and the delay from Write to the motors. The ground is made
+  // for `plan`, which may be empty.
   SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
                  const v1::PolicyInterface& interface, const v1::Conditions& conditions,
-                 bool shuffle_joints, Random random);
+                 FootstepPlan plan, bool shuffle_joints, Random random);
 
   std::vector<std::string> JointNames() const override { return names_; }
   bool Read(Readings* readings) override;
   void Write(const MotorCommands& commands) override;
 
-  // One physics step, or while `held` as by an operator, none. False if the simulation diverged.
-  bool Advance(bool held);
+  // One physics step, or while `held` as by an operator, none. `footstep` is the plan's in hand.
+  // False if the simulation diverged.
+  bool Advance(bool held, int footstep);
 
   double now_s() const { return static_cast<double>(ticks_) * tick_s_; }
   double tick_s() const { return tick_s_; }
@@ -33,6 +35,8 @@ class SimulatedRobot final : public Hardware {
  private:
   Plant plant_;
   v1::PlantState state_;
+  const FootstepPlan plan_;
+  int laid_for_ = 0;
   const double tick_s_;
   const size_t delay_ticks_;
   int64_t ticks_ = 0;

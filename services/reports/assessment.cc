@@ -2,6 +2,7 @@
 
 #include "actor/gait_analyzer.h"
 #include "common/numbers.h"
+#include "common/task.h"
 #include "services/lookup.h"
 #include "services/testing.h"
 
@@ -37,6 +38,7 @@ Json GaitJson(const Policy& policy, const v1::GaitReport& gait) {
                                  ? Json(1 / std::abs(gait.curvature_per_m()))
                                  : Json();
   json["joint_power_w"] = Named(joints, View(gait.joint_power_w()));
+  json["peak_torque_nm"] = Named(joints, View(gait.peak_torque_nm()));
   json["contact_time_s"] = Named(feet, View(gait.contact_time_s()));
   json["duty_factor"] = Named(feet, View(gait.duty_factor()));
   json["torque_over_cycle_nm"] = Named(joints, View(gait.torque_over_cycle_nm()));
@@ -44,7 +46,7 @@ Json GaitJson(const Policy& policy, const v1::GaitReport& gait) {
   return json;
 }
 
-absl::StatusOr<Json> Recovery(const Policy& policy, const AssessOptions& options) {
+absl::StatusOr<Json> Recovery(const Subject& subject, const AssessOptions& options) {
   constexpr std::array kDirections{"forward", "left", "backward", "right"};
   std::vector tests(kDirections.size(),
                     WholeTest(options.conditions, options.seed, kShoveEpisodes, kShoveLengthS));
@@ -53,7 +55,7 @@ absl::StatusOr<Json> Recovery(const Policy& policy, const AssessOptions& options
       tests[d].mutable_conditions()->set_shove_direction_deg(90.0 * d);
       tests[d].mutable_conditions()->set_shove_m_s(speeds_m_s[d] + more_m_s);
     }
-    return RunTests(policy, tests, with_gait);
+    return RunTests(subject, tests, with_gait);
   };
   std::array<double, 4> survived_m_s{};
   for (int round = 1; round <= kBisections; ++round) {
@@ -67,16 +69,16 @@ absl::StatusOr<Json> Recovery(const Policy& policy, const AssessOptions& options
   for (size_t d = 0; d < tests.size(); ++d) {
     json[kDirections[d]] = {
         {"largest_push_m_s", survived_m_s[d]},
-        {"recovery_s",
-         outcomes[d].summary.upright() == 1 ? Json(outcomes[d].gait.recovery_s()) : Json()}};
+        {"recovery_s", outcomes[d].summary.upright() == 1 && !HasFootsteps(subject.task())
+                           ? Json(outcomes[d].gait.recovery_s())
+                           : Json()}};
   }
   return json;
 }
 
-absl::StatusOr<Json> Grid(const Policy& policy, const AssessOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(policy));
-  const v1::Randomization& trained = problem->bundle.task().randomization();
-  const RobotModel& robot = *problem->test_robot;
+absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) {
+  const v1::Randomization& trained = subject.task().randomization();
+  const RobotModel& robot = *subject.problem->test_robot;
   const double trunk_kg = robot.nominal->body_mass[robot.base];
   // From zero to twice the trained limit, or to `at_least`.
   const auto rising = [](double limit, double at_least, double most) {
@@ -117,7 +119,7 @@ absl::StatusOr<Json> Grid(const Policy& policy, const AssessOptions& options) {
                                 std::min(kGridEpisodes, options.episodes), kGridLengthS));
     for (size_t i = 0; i < tests.size(); ++i)
       (tests[i].mutable_conditions()->*axis.set)(axis.values[i]);
-    ABSL_ASSIGN_OR_RETURN(const auto outcomes, RunTests(policy, tests, false));
+    ABSL_ASSIGN_OR_RETURN(const auto outcomes, RunTests(subject, tests, false));
     for (size_t i = 0; i < tests.size(); ++i) {
       const v1::TestSummary& summary = outcomes[i].summary;
       grid[axis.name].push_back(
@@ -133,19 +135,25 @@ absl::StatusOr<Json> Grid(const Policy& policy, const AssessOptions& options) {
 }  // namespace
 
 absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(policy));
   ABSL_ASSIGN_OR_RETURN(
       const Evaluation evaluation,
-      Evaluate(policy, options.conditions, options.seed, options.episodes, options.trials));
+      Evaluate(subject, options.conditions, options.seed, options.episodes, options.trials));
   const v1::TestSummary& summary = evaluation.verdict.walk_test();
   Json json = {{"walks", evaluation.verdict.walks()}, {"gait", NameGait(summary, evaluation.gait)}};
   json.update(VerdictJson(evaluation.verdict));
   json["upright_interval"] = ConfidenceInterval(summary.upright(), summary.episodes());
   json.update(GaitJson(policy, evaluation.gait));
+  // These judge a robot against a velocity command.
+  if (summary.has_plans()) {
+    for (const char* key : {"gait", "velocity_error_m_s", "trajectory_error_m", "turning_radius_m"})
+      json.erase(key);
+  }
   if (options.recovery) {
-    ABSL_ASSIGN_OR_RETURN(json["recovery"], Recovery(policy, options));
+    ABSL_ASSIGN_OR_RETURN(json["recovery"], Recovery(subject, options));
   }
   if (options.grid) {
-    ABSL_ASSIGN_OR_RETURN(json["grid"], Grid(policy, options));
+    ABSL_ASSIGN_OR_RETURN(json["grid"], Grid(subject, options));
   }
   json["policy_sha256"] = policy.sha256();
   json["origin"] = ToJson(policy.description().origin());

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "common/config/schema.h"
 #include "common/config/yaml_writer.h"
+#include "common/status.h"
 #include "common/task.h"
 #include "learner/metrics_log.h"
 #include "learner/run_folder.h"
@@ -18,9 +19,12 @@ namespace stride {
 
 namespace {
 
-constexpr std::array kMeasures{
-    "walks",        "upright",    "speed_error_m_s", "yaw_rate_error_rad_s", "cost_of_transport",
-    "mean_power_w", "clearance_m"};
+std::vector<std::string> MeasuresOf(const v1::Task& task) {
+  if (HasFootsteps(task)) return {"walks", "upright", "success", "landing_error_m", "mean_power_w"};
+  return {
+      "walks",        "upright",    "speed_error_m_s", "yaw_rate_error_rad_s", "cost_of_transport",
+      "mean_power_w", "clearance_m"};
+}
 
 using Settings = std::map<std::string, std::string>;
 
@@ -53,7 +57,7 @@ Settings SettingsOf(const v1::Checkpoint& state) {
 }
 
 // Mean and standard deviation over a group's runs.
-Json Spread(const Json& runs, const char* measure) {
+Json Spread(const Json& runs, const std::string& measure) {
   double sum = 0, square_sum = 0;
   for (const Json& run : runs) {
     sum += run[measure].get<double>();
@@ -94,7 +98,8 @@ std::string Aligned(const std::vector<std::vector<std::string>>& rows) {
 
 std::string Tables(const Json& data) {
   std::vector<std::vector<std::string>> measures{{"runs", "seeds"}}, settings{{"setting"}};
-  measures[0].insert(measures[0].end(), kMeasures.begin(), kMeasures.end());
+  for (const auto& [name, spread] : data["groups"][0]["measures"].items())
+    measures[0].push_back(name);
   for (const Json& group : data["groups"]) {
     const std::string name = absl::Utf8SafeCEscape(group["name"].get<std::string>());
     settings[0].push_back(name);
@@ -125,10 +130,17 @@ absl::StatusOr<std::string> Compare(std::span<const Path> folders, const v1::Con
   }
   std::vector<Settings> settings;
   Json groups = Json::array();
-  std::string csv = absl::StrCat("group,run,seed,steps,", absl::StrJoin(kMeasures, ","), "\n");
+  std::vector<std::string> names;
+  std::string csv;
   for (const Path& run : runs) {
     Say("testing " + run.string());
     ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(run, Say));
+    if (names.empty()) {
+      names = MeasuresOf(state.bundle().task());
+      csv = absl::StrCat("group,run,seed,steps,", absl::StrJoin(names, ","), "\n");
+    }
+    if (names != MeasuresOf(state.bundle().task()))
+      return Invalid(run.string(), ": footsteps and velocity commands have no common test");
     ABSL_ASSIGN_OR_RETURN(const auto policy, Policy::Load(FinalPolicyPath(run)));
     ABSL_ASSIGN_OR_RETURN(Json test,
                           Assess(*policy, {.conditions = conditions, .recovery = false}));
@@ -142,14 +154,14 @@ absl::StatusOr<std::string> Compare(std::span<const Path> folders, const v1::Con
     Json result = {{"curves", Curves::Of(run, state.updates()).ToJson()}};
     absl::StrAppend(&csv, CsvText(groups[g]["name"].get<std::string>()), ",", CsvText(RunName(run)),
                     ",", state.bundle().task().seed(), ",", StepsOf(state));
-    for (const char* measure : kMeasures)
+    for (const std::string& measure : names)
       absl::StrAppend(&csv, ",", (result[measure] = test[measure]).get<double>());
     csv += "\n";
     groups[g]["runs"].push_back(std::move(result));
   }
   for (Json& group : groups) {
     Json measures;
-    for (const char* measure : kMeasures) measures[measure] = Spread(group["runs"], measure);
+    for (const std::string& measure : names) measures[measure] = Spread(group["runs"], measure);
     group["measures"] = measures;
   }
   const Json data = {{"kind", "comparison"},

@@ -46,10 +46,12 @@ void TensorBoardLog::OnEvaluation(const v1::EvaluationRecord& record, const v1::
   const v1::TestSummary& test = record.verdict().walk_test();
   Write(record.update() * BatchSteps(state.bundle().task()),
         absl::ToDoubleSeconds(absl::Now() - absl::UnixEpoch()) - origin_s_,
-        std::vector<NamedValue>{{"test/walks", record.verdict().walks() ? 1.0 : 0.0},
-                                {"test/upright", test.upright()},
-                                {"test/speed_error_m_s", test.speed_error_m_s()},
-                                {"test/cost_of_transport", test.cost_of_transport()}});
+        std::vector<NamedValue>{
+            {"test/walks", record.verdict().walks() ? 1.0 : 0.0},
+            {"test/upright", test.upright()},
+            {"test/speed_error_m_s", test.has_plans() ? NAN : test.speed_error_m_s()},
+            {"test/landing_error_m", test.has_plans() ? test.plans().landing_error_m() : NAN},
+            {"test/cost_of_transport", test.cost_of_transport()}});
 }
 
 void TensorBoardLog::Add(std::span<const NamedValue> row) {

@@ -3,7 +3,9 @@
 #include <bitset>
 
 #include "absl/strings/str_join.h"
+#include "common/footsteps/plan.h"
 #include "common/numbers.h"
+#include "common/recorded_step.h"
 #include "common/trained_ranges.h"
 
 namespace stride {
@@ -13,7 +15,21 @@ namespace {
 // A longer silence is not a walk any more.
 constexpr uint64_t kMaxGapSteps = 1000;
 
-Vector3 FromProto(const v1::BaseVector& vector) { return {vector.x(), vector.y(), vector.z()}; }
+Vector3 VectorOf(const v1::BaseVector& vector) { return {vector.x(), vector.y(), vector.z()}; }
+
+absl::StatusOr<Command> CommandOf(const v1::VelocityCommand& given, const SensorFrame& sensors,
+                                  const Policy& policy) {
+  const Command asked = FromProto(given);
+  const v1::TrainedRanges& trained = policy.description().trained();
+  if (!AllSane(std::array{asked.vx_m_s, asked.vy_m_s, asked.yaw_rate_rad_s}))
+    return Invalid("command is not finite");
+  if (asked.HasFootsteps() && !policy.interface().has_stance())
+    return Invalid("this policy takes no footsteps");
+  if (!IsNearFootsteps(asked, sensors.position_world_m.value_or(Vector3{}),
+                       policy.interface().stance(), trained.steps()))
+    return Invalid("a footstep is out of the robot's reach");
+  return HoldToTrained(asked, trained);
+}
 
 void AddTarget(const v1::PolicyJoint& joint, double target_rad, v1::ControlResponse* response) {
   v1::JointTarget* target = response->add_joints();
@@ -46,10 +62,7 @@ absl::Status ControlSession::Handle(const v1::ControlRequest& request,
   if (request.has_readings()) {
     ABSL_ASSIGN_OR_RETURN(const SensorFrame sensors, SensorsOf(request.readings()));
     ABSL_RETURN_IF_ERROR(CheckContinuity(request));
-    const Command asked = FromProto(request.command());
-    if (!AllSane(std::array{asked.vx_m_s, asked.vy_m_s, asked.yaw_rate_rad_s}))
-      return Invalid("command is not finite");
-    const Command command = HoldToTrained(asked, policy_->description().trained());
+    ABSL_ASSIGN_OR_RETURN(const Command command, CommandOf(request.command(), sensors, *policy_));
 
     CatchUp(request, sensors, command);
     last_sequence_ = request.sequence();
@@ -75,13 +88,13 @@ absl::StatusOr<SensorFrame> ControlSession::SensorsOf(const v1::Readings& readin
   const v1::Orientation& orientation = readings.orientation();
   SensorFrame sensors;
   sensors.world_from_base = {orientation.w(), orientation.x(), orientation.y(), orientation.z()};
-  sensors.angular_velocity_base_rad_s = FromProto(readings.angular_velocity_rad_s());
+  sensors.angular_velocity_base_rad_s = VectorOf(readings.angular_velocity_rad_s());
   if (!readings.has_angular_velocity_rad_s()) return Invalid("angular_velocity_rad_s is missing");
-  if (policy_->path().needs_velocity_estimate()) {
-    if (!readings.has_linear_velocity_m_s())
-      return Invalid("this policy needs linear_velocity_m_s");
-    sensors.linear_velocity_base_m_s = FromProto(readings.linear_velocity_m_s());
-  }
+  if (readings.has_linear_velocity_m_s())
+    sensors.linear_velocity_base_m_s = VectorOf(readings.linear_velocity_m_s());
+  ABSL_RETURN_IF_ERROR(ReadEstimates(readings.estimates(), &sensors));
+  if (const std::string_view missing = policy_->path().MissingEstimate(sensors); !missing.empty())
+    return Invalid("this policy needs ", missing);
   if (const std::string_view part = sensors.ImpossiblePart(0); !part.empty())
     return Invalid("impossible ", part);
 

@@ -78,8 +78,9 @@ absl::StatusOr<std::string> Release(const Path& run, std::shared_ptr<const Polic
       return Invalid("the policy is for the robot ", Quoted(policy->interface().robot()),
                      ", and the run for ", Quoted(own->interface().robot()));
     }
+    ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy));
     ABSL_ASSIGN_OR_RETURN(const Evaluation tested,
-                          Evaluate(*policy, {}, kReleaseSeed, kTestEpisodes, true));
+                          Evaluate(subject, {}, kReleaseSeed, kTestEpisodes, true));
     const v1::Verdict& verdict = tested.verdict;
     if (!verdict.passes()) {
       return absl::AbortedError(absl::StrCat(

@@ -103,11 +103,13 @@ std::string Progress::Advice(const v1::Task& task) const {
 
 void Progress::OnEvaluation(const v1::EvaluationRecord& record, const v1::Checkpoint& state) {
   const v1::Verdict& verdict = record.verdict();
-  Say(absl::StrFormat("test at %.2fM steps: %s, speed error %.3f m/s%s%s",
-                      record.update() * BatchSteps(state.bundle().task()) / 1e6,
-                      verdict.walks() ? "walks" : "does not walk",
-                      verdict.walk_test().speed_error_m_s(), verdict.failures().empty() ? "" : "; ",
-                      absl::StrJoin(verdict.failures(), "; ")));
+  const v1::TestSummary& test = verdict.walk_test();
+  Say(absl::StrFormat(
+      "test at %.2fM steps: %s, %s%s%s", record.update() * BatchSteps(state.bundle().task()) / 1e6,
+      verdict.walks() ? "walks" : "does not walk",
+      test.has_plans() ? absl::StrFormat("landing error %.3f m", test.plans().landing_error_m())
+                       : absl::StrFormat("speed error %.3f m/s", test.speed_error_m_s()),
+      verdict.failures().empty() ? "" : "; ", absl::StrJoin(verdict.failures(), "; ")));
 }
 
 void Progress::OnNotice(const std::string& text) { Say(text); }

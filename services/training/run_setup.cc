@@ -94,14 +94,18 @@ absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path) {
 }
 
 // A run goes on with the task it stored. Asking for another is a mistake, not a change.
-absl::Status CheckSameTask(const RunOptions& options, const v1::TaskBundle& stored) {
+absl::Status CheckSameTask(const RunOptions& options, v1::TaskBundle stored) {
   if (!options.task.empty() && options.task != stored.name() &&
       AsUtf8(Path(options.task).stem().string()) != stored.name()) {
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
   }
+  // With the keys and parameters that are newer than the run at their defaults.
+  Problems problems;
+  Complete(stored.mutable_task(), "", &problems);
+  ABSL_ASSIGN_OR_RETURN(const auto completed, Problem::Create(stored));
+  stored = completed->bundle;
   const auto today = LoadProblem(TaskOf(options), options.settings);
   if (today.ok() && Serialize((*today)->bundle) == Serialize(stored)) return absl::OkStatus();
-  Problems problems;
   v1::TaskBundle changed = stored;
   for (const std::string& setting : options.settings)
     MergeSetting(setting, changed.mutable_task(), &problems);

@@ -8,6 +8,7 @@ export interface Replay {
   shapes: { type: string; size_m: number[]; rgba: number[]; poses: number[] }[];
   base_m: number[];
   ground_force_n: number[];
+  footsteps: number[];
 }
 
 export interface GridCell {
@@ -19,7 +20,9 @@ export interface GridCell {
 
 export interface Test {
   walks: boolean;
-  gait: string;
+  // Velocity commands give the first, and footsteps the second.
+  gait?: string;
+  modes?: Record<string, { success: number; landing_error_m: number }>;
   failures: string[];
   joint_power_w: Record<string, number>;
   torque_over_cycle_nm: Curves;

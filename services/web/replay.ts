@@ -8,6 +8,7 @@ import type { Replay } from "./data";
 import { element } from "./dom";
 
 const WIDTH = 720, HEIGHT = 400;
+const LEFT = "#0072b2", RIGHT = "#d55e00";
 
 // MuJoCo's sizes are half-lengths, and its long axis is z.
 function geometryOf(type: string, [a, b, c]: number[]): BufferGeometry {
@@ -15,6 +16,16 @@ function geometryOf(type: string, [a, b, c]: number[]): BufferGeometry {
   if (type === "capsule") return new CapsuleGeometry(a, 2 * b, 6, 16).rotateX(Math.PI / 2);
   if (type === "cylinder") return new CylinderGeometry(a, a, 2 * b).rotateX(Math.PI / 2);
   return type === "ellipsoid" ? new SphereGeometry(1).scale(a, b, c) : new SphereGeometry(a);
+}
+
+function footstepMarks(footsteps: number[]): Mesh[] {
+  return Array.from({ length: footsteps.length / 4 }, (_, i) => {
+    const [x, y, z, heading] = footsteps.slice(4 * i, 4 * i + 4);
+    const mark = new Mesh(new BoxGeometry(0.2, 0.1, 0.006), new MeshStandardMaterial({ color: i % 2 ? LEFT : RIGHT }));
+    mark.position.set(x, y, z);
+    mark.rotation.z = heading;
+    return mark;
+  });
 }
 
 class Stage {
@@ -45,10 +56,10 @@ class Stage {
     sky.position.set(0, 0, 1);
     this.meshes = first.shapes.map(({ type, size_m, rgba: [r, g, b] }) => {
       const mesh = new Mesh(geometryOf(type, size_m), new MeshStandardMaterial({ color: new Color().setRGB(r, g, b, SRGBColorSpace) }));
-      mesh.castShadow = true;
+      mesh.castShadow = mesh.receiveShadow = true;
       return mesh;
     });
-    this.scene.add(floor, sky, this.sun, this.sun.target, ...this.meshes);
+    this.scene.add(floor, sky, this.sun, this.sun.target, ...this.meshes, ...footstepMarks(first.footsteps));
   }
 
   draw(replay: Replay, frame: number): void {
@@ -58,7 +69,8 @@ class Stage {
       mesh.quaternion.set(qx, qy, qz, qw).normalize();
     });
     const target = this.controls.target;
-    const shift = new Vector3(replay.base_m[3 * frame] - target.x, replay.base_m[3 * frame + 1] - target.y, 0);
+    const shift = new Vector3().fromArray(replay.base_m, 3 * frame).sub(target);
+    shift.z *= 0.1; // It follows stairs, but not each step's bounce.
     target.add(shift);
     this.camera.position.add(shift);
     this.sun.target.position.copy(target);
@@ -75,7 +87,7 @@ function drawFootfalls(canvas: HTMLCanvasElement, replay: Replay, frame: number)
   pen.clearRect(0, 0, WIDTH, canvas.height);
   pen.font = "13px sans-serif";
   replay.ground_force_n.forEach((force, i) => {
-    pen.fillStyle = i % 2 ? "#d55e00" : "#0072b2";
+    pen.fillStyle = i % 2 ? RIGHT : LEFT;
     if (i < 2) pen.fillText(i ? "right" : "left", 0, 18 + 24 * i);
     if (force > 1) pen.fillRect(left + Math.floor(i / 2) * step, 4 + 24 * (i % 2), step + 0.5, 20);
   });

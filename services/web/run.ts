@@ -6,7 +6,7 @@ import { player } from "./replay";
 function verdict(run: Run): HTMLElement {
   const { test, state } = run;
   const walks = test ? test.walks : state.seconds_to_walk !== null;
-  const words = test ? (walks ? "Walks" : `Does not walk: ${test.gait === "walking" ? "not as commanded" : test.gait}`) : walks ? "Training: it walks" : "Training: not walking yet";
+  const words = test ? (walks ? "Walks" : `Does not walk: ${!test.gait || test.gait === "walking" ? "not as commanded" : test.gait}`) : walks ? "Training: it walks" : "Training: not walking yet";
   const first = state.seconds_to_walk === null ? "" : `; first walked after ${show(state.seconds_to_walk)} s`;
   return element("header", walks ? "good" : "bad", element("h1", "", `${run.name}: ${words}`),
     ...(test?.failures ?? []).map((failure) => element("p", "", failure)),
@@ -27,7 +27,9 @@ function measures(test: Test): HTMLElement {
   });
   const half = Math.ceil(rows.length / 2);
   const pushes = Object.entries(test.recovery ?? {}).map(([way, r]) => [way, show(r.largest_push_m_s), show(r.recovery_s)]);
-  return element("div", "gallery", table(["measure", ""], rows.slice(0, half)), table(["measure", ""], rows.slice(half)),
+  const modes = Object.entries(test.modes ?? {}).map(([name, mode]) => [name, show(mode.success), show(mode.landing_error_m)]);
+  return element("div", "gallery", modes.length ? table(["mode", "success", "landing error, m"], modes) : "",
+    table(["measure", ""], rows.slice(0, half)), table(["measure", ""], rows.slice(half)),
     table(["joint", "power, W"], Object.entries(test.joint_power_w).map(([name, power]) => [name, show(power)])),
     pushes.length ? table(["push", "largest survived, m/s", "recovery from 0.5 m/s, s"], pushes) : "");
 }

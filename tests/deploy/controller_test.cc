@@ -114,7 +114,7 @@ TEST(ControllerTest, ArmingIsRefusedWhenUnsafe) {
           .ok());
   ASSERT_TRUE(rig.controller.Arm().ok());
   EXPECT_EQ(rig.Run(0.2), State::kPassive);
-  EXPECT_EQ(rig.controller.fault(), Fault::kNoVelocityEstimate);
+  EXPECT_EQ(rig.controller.fault(), Fault::kMissingEstimate);
 
   rig.sensors.linear_velocity_base_m_s = Vector3{};
   rig.controller.Stop();
@@ -127,7 +127,7 @@ TEST(ControllerTest, VelocityIsHeldToTheTrainedRangeAndFadesWhenItStopsComing) {
   rig.Start();
   rig.controller.SetVelocity({7, -7, 0.5});
   rig.controller.SetVelocity({NAN, 0, 0});
-  const Command& velocity = rig.controller.velocity();
+  const Command& velocity = rig.controller.command();
   rig.Run(0.4);
   EXPECT_THAT((std::array{velocity.vx_m_s, velocity.vy_m_s, velocity.yaw_rate_rad_s}),
               testing::ElementsAre(1, -0.2, 0.5));
@@ -196,7 +196,7 @@ TEST(ControllerTest, OtherThreadsMayCallAtAnyTime) {
   });
   while (rig.controller.counts().local_steps < 2000) {
     rig.Run(0.002);
-    ASSERT_EQ(rig.controller.velocity().vx_m_s, rig.controller.velocity().vy_m_s);
+    ASSERT_EQ(rig.controller.command().vx_m_s, rig.controller.command().vy_m_s);
   }
 }
 

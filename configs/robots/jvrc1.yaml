@@ -1,0 +1,57 @@
+# The JVRC-1 humanoid, in its half-sitting pose. Its description gives no torque or speed limits:
+# these are ours, and so are the gains that hold the upper body.
+name: jvrc1
+model: jvrc1.xml
+imu_link: PELVIS_S
+left_foot: L_ANKLE_P_S
+right_foot: R_ANKLE_P_S
+trunk_links: [PELVIS_S]
+penalized_links: [L_HIP_Y_S, L_KNEE_S, R_HIP_Y_S, R_KNEE_S]
+
+joints:
+  - {name: R_HIP_P, role: hip_pitch, side: right, rest_rad: -0.5236, kp: 200, kd: 20,
+     torque_limit_nm: 300, speed_limit_rad_s: 20, mirror: L_HIP_P, mirror_sign: 1}
+  - {name: R_HIP_R, role: hip_roll, side: right, rest_rad: 0, kp: 200, kd: 20,
+     torque_limit_nm: 300, speed_limit_rad_s: 20, mirror: L_HIP_R, mirror_sign: -1}
+  - {name: R_HIP_Y, role: hip_yaw, side: right, rest_rad: 0, kp: 200, kd: 20,
+     torque_limit_nm: 300, speed_limit_rad_s: 20, mirror: L_HIP_Y, mirror_sign: -1}
+  - {name: R_KNEE, role: knee, side: right, rest_rad: 0.8727, kp: 250, kd: 25,
+     torque_limit_nm: 400, speed_limit_rad_s: 20, mirror: L_KNEE, mirror_sign: 1}
+  - {name: R_ANKLE_R, role: ankle_roll, side: right, rest_rad: 0, kp: 80, kd: 8,
+     torque_limit_nm: 150, speed_limit_rad_s: 20, mirror: L_ANKLE_R, mirror_sign: -1}
+  - {name: R_ANKLE_P, role: ankle_pitch, side: right, rest_rad: -0.4189, kp: 80, kd: 8,
+     torque_limit_nm: 150, speed_limit_rad_s: 20, mirror: L_ANKLE_P, mirror_sign: 1}
+  - {name: L_HIP_P, role: hip_pitch, side: left, rest_rad: -0.5236, kp: 200, kd: 20,
+     torque_limit_nm: 300, speed_limit_rad_s: 20, mirror: R_HIP_P, mirror_sign: 1}
+  - {name: L_HIP_R, role: hip_roll, side: left, rest_rad: 0, kp: 200, kd: 20,
+     torque_limit_nm: 300, speed_limit_rad_s: 20, mirror: R_HIP_R, mirror_sign: -1}
+  - {name: L_HIP_Y, role: hip_yaw, side: left, rest_rad: 0, kp: 200, kd: 20,
+     torque_limit_nm: 300, speed_limit_rad_s: 20, mirror: R_HIP_Y, mirror_sign: -1}
+  - {name: L_KNEE, role: knee, side: left, rest_rad: 0.8727, kp: 250, kd: 25,
+     torque_limit_nm: 400, speed_limit_rad_s: 20, mirror: R_KNEE, mirror_sign: 1}
+  - {name: L_ANKLE_R, role: ankle_roll, side: left, rest_rad: 0, kp: 80, kd: 8,
+     torque_limit_nm: 150, speed_limit_rad_s: 20, mirror: R_ANKLE_R, mirror_sign: -1}
+  - {name: L_ANKLE_P, role: ankle_pitch, side: left, rest_rad: -0.4189, kp: 80, kd: 8,
+     torque_limit_nm: 150, speed_limit_rad_s: 20, mirror: R_ANKLE_P, mirror_sign: 1}
+
+frozen_joints:
+  - {name: WAIST_Y, kp: 2000, kd: 50, torque_limit_nm: 300}
+  - {name: WAIST_P, kp: 2000, kd: 50, torque_limit_nm: 300}
+  - {name: WAIST_R, kp: 2000, kd: 50, torque_limit_nm: 300}
+  - {name: NECK_Y, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: NECK_R, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: NECK_P, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_SHOULDER_P, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_SHOULDER_R, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_SHOULDER_Y, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_ELBOW_P, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_ELBOW_Y, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_WRIST_R, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: R_WRIST_Y, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_SHOULDER_P, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_SHOULDER_R, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_SHOULDER_Y, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_ELBOW_P, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_ELBOW_Y, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_WRIST_R, kp: 100, kd: 3, torque_limit_nm: 60}
+  - {name: L_WRIST_Y, kp: 100, kd: 3, torque_limit_nm: 60}
