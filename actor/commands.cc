@@ -13,6 +13,11 @@ void DrawCommand(const v1::Commands& config, Random& random, v1::EnvironmentStat
   const bool stands = random.Unit() < config.stand_probability();
   const bool straight = random.Unit() < config.straight_probability();
   if (stands || straight) command = {stands ? 0 : command.vx_m_s, 0, 0};
+  if (config.slow_probability() > 0 && random.Unit() < config.slow_probability()) {
+    const double slow_m_s = random.Uniform(1, 2) * config.deadband_m_s();
+    const double share = command.PlanarSpeed() > slow_m_s ? slow_m_s / command.PlanarSpeed() : 1;
+    command = {share * command.vx_m_s, share * command.vy_m_s, command.yaw_rate_rad_s};
+  }
   ToProto(command.WithDeadband(config.deadband_m_s()), state->mutable_command());
   state->set_follows_heading(config.heading().enabled() && !stands && !straight);
   state->set_heading_rad(random.Within(std::numbers::pi));
