@@ -1,7 +1,7 @@
 # Tracking against energy, on the baseline controller.
 task: g1-baseline
 seeds: [1, 2, 3]
-set: {steps: 2000000, evaluation.every_steps: 0}
+set: {evaluation.every_steps: 0}
 variants:
   tracking: {reward.terms.tracking_lin_vel.weight: 8, reward.terms.torques.weight: 0}
   balanced: {}

@@ -1,7 +1,7 @@
 # The classic legged_gym controller: one frame, no clock, and a velocity estimate. The method gives
 # only the fall's weight; the others are ours.
 extend: g1-walk
-steps: 3000000
+steps: 2500000
 
 observation:
   history: 1
@@ -38,10 +38,9 @@ reward:
     torques: {weight: -2e-5}
     termination: {weight: -200}
     # Without a clock, these make the steps long and high enough for the walk test.
-    feet_air_time: {weight: 15, target: 0.15}
-    feet_swing_height: {weight: -300, target: 0.085}
-    feet_planted: {weight: -1.5}
-    gait: {weight: 1, std: 0.05}
+    single_stance: {weight: 20, target: 0.3}
+    feet_air_time: {weight: 10, target: 0.15, cap: 0.15}
+    feet_swing_height: {weight: -200, target: 0.08}
     lin_vel_z: null
     ang_vel_xy: null
     base_height: null
@@ -54,6 +53,6 @@ reward:
     alive: null
 
 networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
-ppo: {gamma: 0.99, minibatches: 4, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
+ppo: {gamma: 0.99, minibatches: 4, anneal: {fraction: 0.6}, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
 rollout: {environments: 128, steps: 16, shard_size: 32}
 evaluation: {every_steps: 200000}

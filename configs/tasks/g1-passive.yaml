@@ -2,8 +2,8 @@
 # baseline does.
 extend: g1-baseline
 
-reference: {compass_slope_rad: 0.0525, lift_m: 0.05}
-gait: {period_base_s: 0.7, period_span_s: 0, stance_fraction: 0.58}
+reference: {compass_slope_rad: 0.0525, lift_m: 0.045}
+gait: {period_base_s: 0.8, period_span_s: 0, stance_fraction: 0.58}
 
 observation:
   actor:
@@ -37,13 +37,16 @@ observation:
 reward:
   terms:
     mimic_com: {weight: 0.5, std: 0.05}
-    mimic_feet: {weight: 4, std: 0.06}
+    mimic_feet: {weight: 5, std: 0.05}
     mimic_joint_pos: {weight: 2, std: 0.4}
-    mimic_joint_vel: {weight: 1, std: 4}
+    mimic_joint_vel: {weight: 5, std: 2.5}
     # The reference sets the rhythm and the pose.
-    contact: {weight: 0.5}
+    contact: {weight: 1.5}
+    tracking_mean_lin_vel: {weight: 3}
     joint_deviation: null
     feet_air_time: null
     feet_swing_height: null
-    feet_planted: null
-    gait: null
+    single_stance: null
+
+# Its rewards come at once, so a short horizon learns sooner.
+ppo: {gamma: 0.96}

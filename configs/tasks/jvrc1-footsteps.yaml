@@ -2,10 +2,10 @@
 robot: jvrc1
 steps: 16000000
 
-control: {rate_hz: 40, action_scale_rad: 0.3, stiffness_factor: 1.5, damping_factor: 0.6}
+control: {rate_hz: 40, action_scale_rad: 0.3, stiffness_factor: 2, damping_factor: 0.7}
 physics: {rate_hz: 120, solver_iterations: 4, line_search_iterations: 5, tolerance: 1e-4, joint_friction: false}
-episode: {length_s: 18.5, fall_tilt_deg: 45, fall_height_fraction: 0.65, fall_off_plan_m: 0.45}
-gait: {period_base_s: 1.4, period_span_s: 0, stance_fraction: 0.6}
+episode: {length_s: 16.5, fall_tilt_deg: 45, fall_height_fraction: 0.65, fall_off_plan_m: 0.45}
+gait: {period_base_s: 1.2, period_span_s: 0, stance_fraction: 0.6}
 
 observation:
   history: 2
@@ -59,15 +59,18 @@ reward:
     orientation: {weight: -6}
     ang_vel_xy: {weight: -0.1}
     # A plan is checked from where the base says the feet are, so standing keeps the rest pose.
-    stand_still: {weight: -0.6}
+    stand_still: {weight: -0.6, when: standing}
     standing_height: {term: base_height, weight: -100, when: standing, cap: 0.01}
+    # It cannot step out of a lean while it stands, so it must not let one begin.
+    standing_calm: {term: tracking_lin_vel, weight: 1.5, std: 0.1, when: standing}
+    joint_power: {weight: -0.001}
     dof_acc: {weight: -2.5e-7}
     dof_pos_limits: {weight: -5}
     target_limits: {weight: -0.3}
     action_rate: {weight: -0.02}
     collision: {weight: -1}
     alive: {weight: 1}
-    termination: {weight: -40}
+    termination: {weight: -200}
 
 randomization:
   friction: [0.5, 1.25]
@@ -76,24 +79,25 @@ randomization:
   kp_factor: [0.9, 1.1]
   kd_factor: [0.9, 1.1]
   motor_strength_factor: [0.9, 1.1]
-  start_joint_offset_rad: [-0.02, 0.02]
+  start_joint_offset_rad: [-0.03, 0.03]
   start_position_m: [-0.02, 0.02]
-  start_velocity_m_s: [-0.05, 0.05]
+  start_velocity_m_s: [-0.09, 0.09]
+  start_spin_rad_s: [-0.08, 0.08]
   actuation_delay_ms: [0, 15]
   encoder_offset_rad: [-0.003, 0.003]
   gyro_bias_rad_s: [-0.02, 0.02]
   imu_tilt_bias_rad: [-0.005, 0.005]
-  kick: {interval_s: 2.3, speed_m_s: 0.1, spin_rad_s: 0.05}
+  kick: {interval_s: 2.3, speed_m_s: 0.12, spin_rad_s: 0.08}
 
 curricula:
   rise: {from: {commands.footsteps.rise_m.max: 0}, stages: 12, over_steps: [1000000, 4000000]}
 
-networks: {actor: [256, 128], critic: [256, 128], start_std: 0.45}
+networks: {actor: [256, 128], critic: [256, 128], start_std: 0.4}
 ppo:
-  gamma: 0.97
+  gamma: 0.982
   lambda: 0.9
   clip: 0.25
-  entropy: 0.003
+  entropy: 0.008
   minibatches: 6
   mirror: tied
   critic_learning_rate: 1e-3
