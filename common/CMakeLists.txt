@@ -2,7 +2,7 @@
 stride_library(stride_policy
   SOURCES control_path.cc csv.cc dense_layer.cc files.cc footsteps/plan.cc footsteps/plan_file.cc
           footsteps/planner.cc inputs.cc network.cc policy.cc recorded_step.cc reference.cc sealed_file.cc
-  LINKS stride_policy_proto absl::status_macros absl::statusor absl::str_format absl::strings OpenSSL::Crypto)
+  LINKS stride_policy_proto ${STRIDE_STATUS_MACROS} absl::statusor absl::str_format absl::strings OpenSSL::Crypto)
 stride_optimize(dense_layer.cc network.cc)
 
 if(STRIDE_ONLINE)

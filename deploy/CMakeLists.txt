@@ -28,3 +28,6 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/strideConfig.cmake DESTINATION lib/cma
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/deploy DESTINATION include/stride
   COMPONENT robot FILES_MATCHING PATTERN "*.h" PATTERN config EXCLUDE PATTERN examples EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/generated/stride/v1/policy.pb.h DESTINATION include/stride/stride/v1 COMPONENT robot)
+if(NOT STRIDE_STATUS_MACROS)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/older_abseil/absl DESTINATION include/stride COMPONENT robot)
+endif()

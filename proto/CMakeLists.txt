@@ -16,7 +16,7 @@ function(stride_protos name)
       set(grpc --grpc_out=${out} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
     endif()
     add_custom_command(OUTPUT ${outputs}
-      COMMAND protobuf::protoc -I . --cpp_out=${out} ${grpc} ${file}.proto
+      COMMAND ${STRIDE_PROTOC} -I . --cpp_out=${out} ${grpc} ${file}.proto
       DEPENDS ${file}.proto
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
     list(APPEND sources ${outputs})

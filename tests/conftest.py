@@ -101,6 +101,15 @@ def start(tmp_path):
         process.wait()
 
 
+@pytest.fixture
+def video_tools():
+    folder = ROOT / ".env/video"
+    if not folder.is_dir():
+        pytest.skip("needs the environment that `./run test` makes from environment-video.yml")
+    settings = {"PATH": f"{folder}/bin:{os.environ['PATH']}", "LD_LIBRARY_PATH": f"{folder}/lib"}
+    return {key: value for key, value in {**os.environ, **settings}.items() if "DISPLAY" not in key}
+
+
 @pytest.fixture(scope="session")
 def tiny_run(tmp_path_factory):
     """A finished run that does not walk. Copy it before changing it."""

@@ -95,6 +95,13 @@ void CheckFootsteps(const v1::Task& task, Problems* problems) {
   }
   if (task.gait().stance_fraction() < 0.5)
     problems->Add("gait.stance_fraction", "footsteps need at least 0.5");
+  // Two half cycles before the plan, a closing step, and a cycle of standing.
+  const double plan_s =
+      (footsteps.steps() + 5) * (task.gait().period_base_s() + task.gait().period_span_s()) / 2;
+  if (footsteps.advance() == v1::ADVANCE_BY_CLOCK && task.episode().length_s() < plan_s) {
+    problems->Add("episode.length_s", "a plan takes ", plan_s,
+                  " s, so the robot would never learn to stop");
+  }
   const v1::Terrain& terrain = task.randomization().terrain();
   if (terrain.has_bump_height_m() || terrain.has_slope_deg() || terrain.has_step_height_m()) {
     problems->Add("randomization.terrain", "footsteps bring their own ground");

@@ -48,6 +48,15 @@ class RewardTest : public testing::Test {
     step_.action[2] = 1;
     step_.previous_action[2] = -0.5;
     step_.targets_rad[3] = -0.2;
+
+    step_.weight_n = 800;
+    truth_.position_world_m = {1, 1, 0.6};
+    truth_.feet[0].sole_world_m = {0.4, 0.15, 0.05};
+    truth_.feet[1].sole_world_m = {0.1, 0, 0};
+    step_.plan = {.soles_m = {Vector3{0.4, 0.15, 0.15}, Vector3{0.13, 0.04, 0}},
+                  .headings_rad = {kTwoPi / 2, kTwoPi / 2 + 0.1},
+                  .next = {{0.4, 0.2, 0.05}, kTwoPi / 6, true}};
+    step_.from_reference = {{0.3, 0, 0.4}, {0, 1}, {2}, {0, 3}};
   }
 
   // For a task whose reward is this text.
@@ -128,7 +137,23 @@ TEST_F(RewardTest, EveryTermHasItsHandComputedValue) {
                                    {"feet_distance", "", 1},
                                    {"feet_distance", "bounds {min: 0.22 max: 0.5}", 0.56767},
                                    {"knee_distance", "", 0.68394},
-                                   {"feet_crossing", "", 0.03}};
+                                   {"feet_crossing", "", 0.03},
+                                   {"single_stance", "", 0.2},
+                                   {"single_stance", "target: 0.1", 0.1},
+                                   {"periodic_force", "", 0.70711},
+                                   {"periodic_speed", "", 0},
+                                   {"periodic_speed", "speed_threshold: 2", 0.32326},
+                                   {"swing_foot", "", 0.36788},
+                                   {"stance_foot", "", 0.60653},
+                                   {"feet_heading", "", 0.1},
+                                   {"step_hit", "", 0.81873},
+                                   {"step_hit", "threshold: 0.04", 0},
+                                   {"step_progress", "", 0.60653},
+                                   {"root_heading", "", 0.08208},
+                                   {"mimic_com", "", 0.60653},
+                                   {"mimic_feet", "", 0.36788},
+                                   {"mimic_joint_pos", "", 0.13534},
+                                   {"mimic_joint_vel", "std: 3", 0.36788}};
   std::set<std::string> tested;
   for (const auto& [name, options, value] : cases) {
     EXPECT_NEAR(Value(name, options), value, 1e-5) << name << " " << options;
@@ -148,6 +173,7 @@ TEST_F(RewardTest, AnyTermCanBeShapedAndGated) {
   EXPECT_NEAR(Value("torques", "shape: SHAPE_INDICATOR shape_scale: 24"), 1, 1e-9);
   EXPECT_NEAR(Value("torques", "cap: 7 upright_gate: true"), 6, 1e-9);
   EXPECT_EQ(Value("alive", "when: WHEN_STANDING"), 0);
+  EXPECT_NEAR(Value("alive", "calm_gate_m_s: 0.5"), 0.81873, 1e-5);
   step_.command = {0.09, 0, 0};
   EXPECT_NEAR(Value("alive", "speed_gate: 0.5"), 0.75, 1e-9);
   EXPECT_NEAR(Value("alive", "speed_gate: 0.8"), 0.8, 1e-9);

@@ -140,6 +140,14 @@ TEST(EnvironmentTest, CommandsKeepToTheirRangesAndAreRedrawn) {
   EXPECT_NEAR(zeros, 25, 12);
 }
 
+TEST(EnvironmentTest, SlowCommandsLieJustOutsideTheDeadband) {
+  Floating robot({"commands={redraw_s: 0.02, slow_probability: 1}"});
+  for (int i = 0; i < 30; ++i) {
+    robot.Run(1);
+    EXPECT_NEAR(robot.state.command().vx_m_s(), 0.075, 0.025);
+  }
+}
+
 TEST(EnvironmentTest, HeadingModeSteersTheShortWay) {
   Floating robot({"commands.heading.enabled=true"});
   for (const auto& [heading_rad, rate_rad_s] :

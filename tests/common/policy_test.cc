@@ -13,14 +13,18 @@ TEST(DenseLayerTest, MatchesDoublePrecisionAtAnyShapeAndRowByRow) {
     std::vector<float> x(rows * in), w(in * out), b(out), y(rows * out), alone(out);
     for (auto* values : {&x, &w, &b}) random.FillNormal(*values);
     DenseLayer layer;
-    layer.Load(w, b, trial % 2 == 0);
+    layer.Load(w, b,
+               std::array{Activation::kNone, Activation::kElu, Activation::kRelu,
+                          Activation::kTanh}[trial % 4]);
     layer.Apply(x.data(), rows, y.data());
     const int row = random.Below(rows);
     layer.Apply(&x[row * in], 1, alone.data());
     for (int j = 0; j < out; ++j) {
       double sum = b[j];
       for (int k = 0; k < in; ++k) sum += static_cast<double>(x[row * in + k]) * w[k * out + j];
-      ASSERT_NEAR(y[row * out + j], trial % 2 == 0 && sum < 0 ? std::expm1(sum) : sum, 2e-5);
+      const std::array expected{sum, sum < 0 ? std::expm1(sum) : sum, std::max(sum, 0.0),
+                                std::tanh(sum)};
+      ASSERT_NEAR(y[row * out + j], expected[trial % 4], 2e-5);
       ASSERT_EQ(y[row * out + j], alone[j]);
     }
   }

@@ -56,7 +56,9 @@ TEST(ControllerTest, JointsAreMatchedByName) {
   rig.sensors.joint_positions_rad = {0.5, 0.9, -0.3};
   rig.Start();
   const auto policy = SmallPolicy();
-  const JointValues expected = PolicyRunner(*policy).Step({{}, {}, {-0.3, 0.5}, {}, {}}, {});
+  SensorFrame in_policy_order;
+  in_policy_order.joint_positions_rad = {-0.3, 0.5};
+  const JointValues expected = PolicyRunner(*policy).Step(in_policy_order, {});
   EXPECT_EQ(rig.written.joints[Rig::kHip].target_rad, expected[0]);
   EXPECT_EQ(rig.written.joints[Rig::kKnee].target_rad, expected[1]);
   EXPECT_EQ(rig.written.joints[Rig::kKnee].kp, 20);
@@ -252,6 +254,21 @@ TEST(QueryModeTest, OnlyACacheWithTheSameChecksumMayCover) {
   PolicySource source = Queried(std::make_shared<QueryLink>(), true);
   source.local = SmallPolicy(2);
   EXPECT_THAT(Rig().controller.SetPolicy(source).message(), HasSubstr("checksum"));
+}
+
+TEST(ControllerTest, WalkingAndCancellingAPlanAllocatesNothing) {
+  Rig rig;
+  rig.sensors.position_world_m = {0, 0, 0.8};
+  rig.Start(PolicySource::Local(SmallFootstepPolicy()));
+  std::vector<Footstep> steps(20);
+  for (int i = 0; i < 20; ++i) steps[i].position_m = {0.02 * i, i % 2 == 0 ? -0.12 : 0.12, 0};
+  ASSERT_TRUE(rig.controller.navigator().Follow(steps).ok());
+  const int64_t before = allocations;
+  rig.Run(1);
+  rig.controller.navigator().Cancel();
+  EXPECT_EQ(rig.Run(2), State::kRunning);
+  EXPECT_FALSE(rig.controller.navigator().busy());
+  EXPECT_EQ(allocations, before);
 }
 
 class FlightTest : public testing::Test {

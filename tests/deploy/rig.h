@@ -56,6 +56,24 @@ inline std::shared_ptr<const Policy> SmallPolicy(uint64_t seed = 1) {
   return Policy::Create(SmallPolicyDescription(seed)).value();
 }
 
+// It sees nothing but its footsteps and the clock, whose period is 0.5 s.
+inline std::shared_ptr<const Policy> SmallFootstepPolicy() {
+  v1::Policy policy = SmallPolicyDescription(1, "footsteps");
+  v1::PolicyInterface* interface = policy.mutable_interface();
+  interface->mutable_inputs()->DeleteSubrange(1, 5);
+  interface->mutable_stance()->set_half_width_m(0.1);
+  interface->mutable_stance()->set_height_m(0.8);
+  policy.mutable_network()->mutable_input_mean()->Truncate(10);
+  policy.mutable_network()->mutable_input_gain()->Truncate(10);
+  policy.mutable_network()->mutable_layers(0)->mutable_weights()->Truncate(30 * 2);
+  v1::StepLimits* limits = policy.mutable_trained()->mutable_steps();
+  limits->set_max_forward_m(0.3);
+  limits->set_min_width_m(0.15);
+  limits->set_max_width_m(0.3);
+  limits->set_max_turn_rad(0.3);
+  return Policy::Create(policy).value();
+}
+
 // Lists its joints in another order than the policy.
 class Rig final : public Hardware {
  public:

@@ -47,7 +47,16 @@ def makers_x2():
     return spec.compile()
 
 
-def walk(model, session, command, seconds=12):
+def makers_g1():
+    """Unitree's MJCF without its meshes. Its soles are spheres."""
+    spec = mujoco.MjSpec.from_file(str(SHARED / "robots/g1/g1_12dof.xml"))
+    for part in [*(geom for geom in spec.geoms if geom.meshname), *spec.meshes]:
+        spec.delete(part)
+    spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1])
+    return spec.compile()
+
+
+def walk(model, session, command, seconds=12, height=0.665):
     """Returns the mean velocity in the base's frame and the share of time on one foot."""
     meta = session.get_modelmeta().custom_metadata_map
     get = {key: numbers(text, ",") for key, text in meta.items() if "names" not in key and "sha" not in key}
@@ -56,7 +65,7 @@ def walk(model, session, command, seconds=12):
     rest, dt = get["default_joint_pos"], get["control_dt"][0]
     data = mujoco.MjData(model)
     data.qpos[q] = rest
-    data.qpos[2] = 0.665
+    data.qpos[2] = height
     base, span, decay = get["gait_period"]
     action, phase, history, velocities, supports = np.zeros(len(q)), 0.0, [], [], []
     for _ in range(round(seconds / dt)):
@@ -100,3 +109,13 @@ def test_the_onnx_file_alone_walks_the_makers_x2(tmp_path, policy):
         errors.append(np.linalg.norm(velocity[:2] - [speed, 0]))
         assert abs(velocity[2]) < 0.05 and single_support > 0.5
     assert np.mean(errors) < 0.05
+
+
+@needs_shared
+def test_the_onnx_file_alone_steers_the_makers_g1(tmp_path):
+    stride("export", "g1-joystick", "--onnx", tmp_path / "policy.onnx")
+    session, model = onnxruntime.InferenceSession(tmp_path / "policy.onnx"), makers_g1()
+    for command in ([0.1, 0, 0], [1, 0, 0], [-0.4, 0, 0], [0, 0.3, 0], [0.3, 0, 0.5], [0, 0, 0]):
+        velocity, single_support = walk(model, session, command, height=0.785)
+        assert velocity == pytest.approx(command, abs=0.08)
+        assert single_support > 0.5 if any(command) else single_support == 0

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import ROOT, TINY, stride, wait_for
+from conftest import TINY, stride, wait_for
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = "<img src=x onerror=alert(1)>'\"&=1+1 <!--<script>"
@@ -91,15 +91,6 @@ def test_the_comparison_page_and_csv_keep_names_as_text(tmp_path, tiny_run, page
     page.goto((tmp_path / "compare.html").as_uri())
     expect(page.locator("tr", has_text="ppo.clip")).to_contain_text("0.11")
     expect(page.locator(".u-legend").first).to_contain_text(HOSTILE)
-
-
-@pytest.fixture
-def video_tools():
-    folder = ROOT / ".env/video"
-    if not folder.is_dir():
-        pytest.skip("needs the environment that `./run test` makes from environment-video.yml")
-    settings = {"PATH": f"{folder}/bin:{os.environ['PATH']}", "LD_LIBRARY_PATH": f"{folder}/lib"}
-    return {key: value for key, value in {**os.environ, **settings}.items() if "DISPLAY" not in key}
 
 
 @pytest.mark.parametrize("name", ["a b;'$(x).mp4", "walk.GIF"])

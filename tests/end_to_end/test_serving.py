@@ -94,10 +94,14 @@ def test_a_bad_request_is_refused_by_name(api, start):
         session.step(1, angles=[float("nan")] * 12)
 
 
-def test_onnx_runtime_agrees_with_the_server(api, tmp_path, start):
-    stride("export", "x2-robust", "--onnx", tmp_path / "p.onnx")
+@pytest.mark.parametrize("activations", [None, "{activation: relu, tanh_output: true, actor_output_gain: 1}"])
+def test_onnx_runtime_agrees_with_the_server(api, tmp_path, start, activations):
+    policy = tmp_path / "run/policies/final.policy" if activations else "x2-robust"
+    if activations:
+        stride("train", *TINY, f"--set=networks={activations}", "--steps=500", "--out", tmp_path / "run")
+    stride("export", policy, "--onnx", tmp_path / "p.onnx")
     runtime = onnxruntime.InferenceSession(tmp_path / "p.onnx")
-    session = api.Session(connect(api, start("serve", "x2-robust", "--listen=127.0.0.1:0").address()))
+    session = api.Session(connect(api, start("serve", policy, "--listen=127.0.0.1:0").address()))
     size = runtime.get_inputs()[0].shape[1]
     random = np.random.default_rng(1)
     for sequence in range(1, 30):

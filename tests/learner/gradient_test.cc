@@ -50,6 +50,25 @@ TEST_F(GradientTest, TheNetworksBackwardPassAgreesInEveryPrecisionAndPath) {
   }
 }
 
+TEST_F(GradientTest, ReluAndATanhOutputAgree) {
+  for (const bool portable : {false, true}) {
+    Mlp mlp({21, 34, 5}, 0, at::TensorOptions(at::kFloat), {.relu = true, .tanh_output = true});
+    mlp.parameters().copy_(Normal(mlp.parameters().sizes()).mul(0.2));
+    mlp.Refresh();
+    const at::Tensor inputs = Normal({37, 21}), slope = Normal({37, 5}),
+                     flat = Leaf(mlp.parameters());
+    const auto [weights, biases, extras] = mlp.Split(flat);
+    const at::Tensor outputs =
+        inputs.mm(weights[0]).add(biases[0]).relu().mm(weights[1]).add(biases[1]).tanh();
+    outputs.mul(slope).sum().backward();
+
+    MlpPass pass(mlp, Products(portable));
+    EXPECT_LT(Error(pass.Forward(inputs), outputs), 1e-5);
+    pass.Backward(slope);
+    EXPECT_LT(Error(pass.gradient(), flat.grad()), 1e-5);
+  }
+}
+
 TEST_F(GradientTest, ThePolicyLossAgrees) {
   const at::Tensor start = Normal({64, 4}), start_log_std = Normal({4}).mul(0.1),
                    actions = start.add(Normal({64, 4}));
