@@ -79,7 +79,8 @@ Finding ReviewGains(const Problem& problem) {
     JointValues fastest_rad_s{};
     const int steps = ControlSteps(problem.bundle.task(), 3);
     for (int step = 0; step < steps; ++step) {
-      if (!plant.Step(robot->RestPose())) return {question, false, "the simulation diverges" + rate};
+      if (!plant.Step(robot->RestPose()))
+        return {question, false, "the simulation diverges" + rate};
       for (size_t j = 0; j < robot->joints.size() && step > steps * 3 / 4; ++j) {
         fastest_rad_s[j] =
             std::max(fastest_rad_s[j], std::abs(plant.truth().exact.joint_velocities_rad_s[j]));

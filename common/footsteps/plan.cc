@@ -63,7 +63,8 @@ FootstepPlan StandAt(const Footstep& centre, const v1::Stance& stance) {
 
 void ClosePlan(const v1::Stance& stance, FootstepPlan* plan) {
   constexpr double kBesideM = 0.02, kBesideRad = 0.05;
-  const Footstep beside = TakeStep(plan->back(), {.width_m = 2 * stance.half_width_m()}, plan->size());
+  const Footstep beside =
+      TakeStep(plan->back(), {.width_m = 2 * stance.half_width_m()}, plan->size());
   const Footstep& now = (*plan)[plan->size() - 2];
   if (Distance(now.position_m, beside.position_m) > kBesideM ||
       std::abs(WrapAngle(now.heading_rad - beside.heading_rad)) > kBesideRad) {

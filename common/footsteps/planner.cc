@@ -115,8 +115,8 @@ std::vector<StepShape> Repertoire(const v1::Stance& stance, const v1::StepLimits
   const double width_m = 2 * stance.half_width_m(), forward_m = 0.85 * limits.max_forward_m(),
                turn_rad = 0.9 * limits.max_turn_rad();
   std::vector<StepShape> steps{{0, 0.9 * limits.max_width_m()},
-                          {0, limits.min_width_m()},
-                          {-0.8 * limits.max_backward_m(), width_m}};
+                               {0, limits.min_width_m()},
+                               {-0.8 * limits.max_backward_m(), width_m}};
   for (const double length : {1.0, 0.5, 0.0}) {
     for (const double turn : {0.0, 0.4, -0.4, 1.0, -1.0})
       steps.push_back({length * forward_m, width_m, 0, turn * turn_rad});

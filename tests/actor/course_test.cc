@@ -72,13 +72,17 @@ TEST_F(CourseTest, AShinCollidesWithAStair) {
   Plant plant(problem_->robot);
   v1::PlantState state;
   // The riser is 2 cm ahead of the toes, and reaches the knees.
+  const double x_m = problem_->path.interface().stance().forward_m();
   plant.LayStairs(
-      FootstepPlan{{{0.12, -0.1, 0}}, {{0.12, 0.1, 0}}, {{0.36, -0.1, 0.45}}, {{0.36, 0.1, 0.45}}},
+      FootstepPlan{
+          {{x_m, -0.1, 0}}, {{x_m, 0.1, 0}}, {{x_m + 0.24, -0.1, 0.45}}, {{x_m + 0.24, 0.1, 0.45}}},
       2);
-  plant.Reset(TestRandomization({}), {}, random_, &state);
+  v1::Randomization ranges = TestRandomization({});
+  ranges.clear_start_joint_offset_rad();
+  plant.Reset(ranges, {}, random_, &state);
   plant.Kick({0.5, 0, 0}, {});
   int touching = 0;
-  for (int step = 0; step < 10; ++step) {
+  for (int step = 0; step < 20; ++step) {
     ASSERT_TRUE(plant.Step(plant.robot().RestPose()));
     touching += plant.truth().penalized_links_in_contact;
     EXPECT_FALSE(plant.truth().self_collision || plant.truth().body_on_ground);

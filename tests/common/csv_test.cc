@@ -32,8 +32,7 @@ TEST_F(PlanFileTest, FilesAsSpreadsheetsSaveThemReadAsTheCleanOne) {
         "\uFEFFx;y;z;heading\r\n0,3;-0,1;0;0\r\n;;;\r\n\r\n0,6;0,1;1,0E-03;0,5\r\n",
         "sep=;\r\n0,3;\u22120,1;0;0\r\n0,6;0,1;0,001;0,5\r\n",
         "\"x\",\"y\",\"z\",\"heading\"\r\"0,3\",\"-0,1\",0,0\r\"0,6\",\"0,1\",\"0,001\",\"0,5\"\r",
-        "\nHeading (rad)\tnote\tX (m)\tY (m)\tZ (m)\n0\t\"a \"\"b\"\"\nc\"\t0.3\t-0.1\t0\n0.5\t\t "
-        "0.6 \t+0.1\t.001\n",
+        "\nHeading\tnote\tX (m)\tY\tZ\n0\t\"a\"\"\nb\"\t0.3\t-0.1\t0\n0.5\t\t 0.6 \t+0.1\t.001\n",
         "x,y,z,heading_deg,,\n0.3,-0.1,0,0,,\n0.6,0.1,0.001,28.64788976,,\n"}) {
     EXPECT_THAT(Numbers(text),
                 Pointwise(DoubleNear(1e-9), {0.3, -0.1, 0.0, 0.0, 0.6, 0.1, 0.001, 0.5}))

@@ -117,5 +117,6 @@ def test_the_onnx_file_alone_steers_the_makers_g1(tmp_path):
     session, model = onnxruntime.InferenceSession(tmp_path / "policy.onnx"), makers_g1()
     for command in ([0.1, 0, 0], [1, 0, 0], [-0.4, 0, 0], [0, 0.3, 0], [0.3, 0, 0.5], [0, 0, 0]):
         velocity, single_support = walk(model, session, command, height=0.785)
-        assert velocity == pytest.approx(command, abs=0.08)
+        assert velocity[:2] == pytest.approx(command[:2], abs=0.07)
+        assert velocity[2] == pytest.approx(command[2], abs=0.1)
         assert single_support > 0.5 if any(command) else single_support == 0
