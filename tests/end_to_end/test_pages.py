@@ -104,7 +104,9 @@ def test_a_video_needs_no_display(tmp_path, video_tools, name):
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 def test_the_window_takes_keys(start):
-    display = ":" + start("-displayfd", 1, "-nolisten", "tcp", program=["Xvfb"]).expect(r"(?m)^(\d+)$")
+    display = ":" + start("-displayfd", 1, "-noreset", "-nolisten", "tcp", program=["Xvfb"]).expect(
+        r"(?m)^(\d+)$"
+    )
     environment = {**os.environ, "DISPLAY": display}
     window = start("play", "x2-robust", "--width=320", env=environment)
 
