@@ -1,6 +1,7 @@
 #include "common/files.h"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -59,7 +60,8 @@ absl::StatusOr<std::string> ReadFile(const Path& path, size_t max_bytes) {
 
 absl::Status WriteFileAtomically(const Path& path, std::string_view contents, bool owner_only) {
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
-  const Path draft = folder / absl::StrCat(".", path.filename().string(), ".", gettid(), ".part");
+  const Path draft =
+      folder / absl::StrCat(".", path.filename().string(), ".", syscall(SYS_gettid), ".part");
   const Descriptor file(
       open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, owner_only ? 0600 : 0666));
   if (!file || !file.Write(contents) || fsync(file.get()) != 0 ||

@@ -18,7 +18,7 @@ stride_library(stride_services GLUE
           training/rollout_service.cc training/run_setup.cc training/session.cc training/sweep.cc
   LINKS stride_actor stride_ppo stride_rollout_proto stride_robot_online gRPC::grpc++_reflection
         indicators::indicators ONNX::onnx_proto prometheus-cpp::pull nlohmann_json::nlohmann_json
-        httplib::httplib absl::crc32c ZLIB::ZLIB)
+        httplib::httplib anl absl::crc32c ZLIB::ZLIB)
 
 stride_library(stride_cli GLUE
   SOURCES cli/bench_command.cc cli/cli11.cc cli/completion.cc cli/experiment_commands.cc cli/experiment_flags.cc
