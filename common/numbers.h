@@ -18,7 +18,13 @@ std::span<const T> View(const google::protobuf::RepeatedField<T>& field) {
 // Resizes the field, with zeros for new entries. Allocates only when it has never been this long.
 template <typename T>
 std::span<T> Sized(google::protobuf::RepeatedField<T>* field, size_t size) {
-  field->resize(static_cast<int>(size), T{});
+  // RepeatedField's own method has another name before protobuf 7.
+  if (const int more = static_cast<int>(size) - field->size(); more > 0) {
+    field->Reserve(static_cast<int>(size));
+    std::fill_n(field->AddNAlreadyReserved(more), more, T{});
+  } else {
+    field->Truncate(static_cast<int>(size));
+  }
   return {field->mutable_data(), size};
 }
 

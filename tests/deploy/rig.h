@@ -30,7 +30,8 @@ inline v1::Policy SmallPolicyDescription(uint64_t seed = 1,
                                 "joint_vel", "actions", "gait_phase"}) {
     v1::PolicyInput* input = interface->add_inputs();
     input->set_name(name);
-    input->mutable_scales()->resize(SizeOf(FindByName(InputKinds(), name)->shape, 2), 1);
+    std::ranges::fill(
+        Sized(input->mutable_scales(), SizeOf(FindByName(InputKinds(), name)->shape, 2)), 1);
   }
   interface->set_history(3);
   interface->set_control_dt_s(0.02);
@@ -39,13 +40,13 @@ inline v1::Policy SmallPolicyDescription(uint64_t seed = 1,
   interface->set_period_base_s(0.5);
   interface->set_period_decay_m_s(1);
   v1::Network* network = policy.mutable_network();
-  network->mutable_input_mean()->resize(17, 0);
-  network->mutable_input_gain()->resize(17, 1);
-  network->mutable_action_std()->resize(2, 1);
+  std::ranges::fill(Sized(network->mutable_input_mean(), 17), 0);
+  std::ranges::fill(Sized(network->mutable_input_gain(), 17), 1);
+  std::ranges::fill(Sized(network->mutable_action_std(), 2), 1);
   v1::Layer* layer = network->add_layers();
   Random random(seed);
   for (float& weight : Sized(layer->mutable_weights(), 51 * 2)) weight = random.Within(0.2);
-  layer->mutable_biases()->resize(2, 0);
+  std::ranges::fill(Sized(layer->mutable_biases(), 2), 0);
   ToProto({-0.5, -0.2, -1}, policy.mutable_trained()->mutable_min_command());
   ToProto({1, 0.2, 1}, policy.mutable_trained()->mutable_max_command());
   policy.mutable_trained()->set_stands(true);
