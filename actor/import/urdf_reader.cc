@@ -217,7 +217,8 @@ absl::StatusOr<Description> ReadDescription(const Path& path) {
   if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS ||
       document.RootElement() == nullptr) {
     return Invalid(path.string(), ":", std::max(1, document.ErrorLineNum()),
-                   ": not well-formed XML in UTF-8 (", document.ErrorName(), ")");
+                   ": not well-formed XML in UTF-8 (",
+                   document.Error() ? document.ErrorName() : "no element, or a NUL byte", ")");
   }
   const Element* root = document.RootElement();
   for (const Element* child : Children(root, nullptr)) {

@@ -14,6 +14,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "utf8_validity.h"
+#include "yaml-cpp/depthguard.h"
 #include "yaml-cpp/yaml.h"
 
 namespace stride {
@@ -245,6 +246,9 @@ absl::StatusOr<YAML::Node> LoadYaml(const Path& path) {
   std::vector<YAML::Node> documents;
   try {
     documents = YAML::LoadAll(text);
+  } catch (const YAML::DeepRecursion& error) {
+    return Invalid(path.string(), ":", error.mark.line + 1, ": not valid YAML: nested over ",
+                   error.depth() - 1, " deep");
   } catch (const YAML::Exception& error) {
     return Invalid(path.string(), ":", error.mark.line + 1, ": not valid YAML: ", error.msg,
                    InvisibleCause(text));

@@ -85,7 +85,7 @@ TEST_F(ConfigTest, CyclesAndAliasBombsAreRefused) {
   for (int i = 1; i < 60; ++i)
     absl::StrAppend(&bomb, "a", i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");
   EXPECT_THAT(Load(bomb + "networks: {actor: *a59}\n"), FailsWith("a0"));
-  EXPECT_THAT(Load(std::string(100000, '[')), FailsWith("not valid YAML"));
+  EXPECT_THAT(Load(std::string(100000, '[')), FailsWith("not valid YAML: nested over"));
   EXPECT_THAT(Load(std::string(2 << 20, '#')), FailsWith("t.yaml"));
 }
 
