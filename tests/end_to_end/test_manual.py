@@ -41,7 +41,7 @@ def test_every_command_has_an_example_with_its_own_flags():
 
 def test_links_in_the_manual_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+        for file, anchor in re.findall(r"\]\(([^)#: ]*)#?([^): ]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), f"{page.name}: {file}"
             if anchor:
