@@ -15,9 +15,6 @@ absl::StatusOr<std::unique_ptr<Algorithm>> MakePpo(const v1::Checkpoint& state,
                                                    const v1::ProblemShape& shape,
                                                    const v1::Network* start = nullptr);
 
-// The wall time that an update's matrix products alone take, for each step of the batch.
-double ProductFloorS(const v1::Checkpoint& state, const v1::ProblemShape& shape);
-
 }  // namespace stride
 
 #endif  // STRIDE_LEARNER_PPO_H_

@@ -4,6 +4,7 @@
 #include "common/clock.h"
 #include "common/task.h"
 #include "learner/ppo.h"
+#include "learner/product_floor.h"
 #include "learner/run_state.h"
 #include "services/json.h"
 #include "services/machine.h"
