@@ -9,8 +9,8 @@ stride_library(stride_actor
 stride_library(stride_viewer SOURCES viewer.cc LINKS stride_actor glfw)
 
 add_library(stride_import STATIC
-  import/anatomy.cc import/description.cc import/import.cc import/mjcf_reader.cc import/mjcf_writer.cc
-  import/urdf_reader.cc)
+  import/anatomy.cc import/crouch.cc import/description.cc import/import.cc import/mjcf_reader.cc
+  import/mjcf_writer.cc import/robot_file.cc import/shapes.cc import/urdf_reader.cc)
 target_link_libraries(stride_import PUBLIC stride_actor PRIVATE Eigen3::Eigen tinyxml2::tinyxml2)
 target_compile_options(stride_import PRIVATE -Og)
 target_precompile_headers(stride_import PRIVATE ${STRIDE_COMMON_HEADERS} <Eigen/Dense>)

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "actor/footsteps/stairs.h"
 
 namespace stride {
@@ -18,6 +20,14 @@ std::vector<mjsGeom*> GeomsOf(mjsBody* body, bool with_descendants) {
     geoms.push_back(mjs_asGeom(element));
   }
   return geoms;
+}
+
+// MuJoCo reads included files while parsing, and keeps no trace of them.
+bool NamesAFile(std::string_view mjcf) {
+  for (const std::string_view part : absl::StrSplit(mjcf, "-->")) {
+    if (absl::StrContains(part.substr(0, part.find("<!--")), "file=")) return true;
+  }
+  return false;
 }
 
 void SetOptions(const v1::Physics& physics, mjSpec* spec) {
@@ -48,31 +58,40 @@ void AddHeightField(const Terrain& terrain, mjSpec* spec, mjsGeom* ground) {
   mjs_setString(ground->hfieldname, "stride_terrain");
 }
 
-void MakeGround(mjsGeom* geom) {
+// A shape with MuJoCo's own defaults, whatever the robot's file has made them.
+mjsGeom* AddGroundShape(mjsBody* body) {
+  mjsGeom* geom = mjs_addGeom(body, nullptr);
+  mjsGeom plain;
+  mjs_defaultGeom(&plain);
+  for (const auto handle :
+       {&mjsGeom::material, &mjsGeom::hfieldname, &mjsGeom::meshname, &mjsGeom::info})
+    plain.*handle = geom->*handle;
+  plain.element = geom->element;
+  plain.userdata = geom->userdata;
+  plain.plugin = geom->plugin;
+  *geom = plain;
   geom->contype = geom->conaffinity = 0xffff;
-  geom->condim = 3;
   geom->priority = 100;
+  return geom;
 }
 
 mjsGeom* AddGround(mjsBody* world) {
-  mjsGeom* ground = mjs_addGeom(world, nullptr);
+  mjsGeom* ground = AddGroundShape(world);
   mjs_setName(ground->element, "stride_ground");
   ground->type = mjGEOM_PLANE;
   std::ranges::copy(std::array{0.0, 0.0, 1.0}, ground->size);
-  MakeGround(ground);
   return ground;
 }
 
 mjsGeom* AddTread(mjsBody* world, int index) {
   mjsBody* body = mjs_addBody(world, nullptr);
   body->mocap = 1;
-  mjsGeom* box = mjs_addGeom(body, nullptr);
+  mjsGeom* box = AddGroundShape(body);
   mjs_setName(box->element, absl::StrCat("stride_tread_", index).c_str());
   box->type = mjGEOM_BOX;
   box->density = 0;
   std::ranges::copy(Tread::kMaxHalfSizeM, box->size);
   std::ranges::copy(std::array{0.7F, 0.64F, 0.55F, 1.0F}, box->rgba);
-  MakeGround(box);
   return box;
 }
 
@@ -104,11 +123,16 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
                                             const v1::Physics& physics, const Terrain* terrain,
                                             int treads) {
   TameMujoco();
+  // A run, its actors and its policies have this text and no other file.
+  if (NamesAFile(bundle.mjcf()))
+    return Invalid(
+        "the model names another file, but must be whole in one; `stride import` makes it so");
   std::array<char, 1000> error{};
   const Owned<mjSpec> spec(
       mj_parseXMLString(bundle.mjcf().c_str(), nullptr, error.data(), error.size()));
   if (spec == nullptr) return Invalid(absl::StripAsciiWhitespace(error.data()));
-  for (const mjtObj type : {mjOBJ_MESH, mjOBJ_HFIELD, mjOBJ_FLEX, mjOBJ_PAIR, mjOBJ_EQUALITY}) {
+  for (const mjtObj type :
+       {mjOBJ_MESH, mjOBJ_HFIELD, mjOBJ_FLEX, mjOBJ_PAIR, mjOBJ_EQUALITY, mjOBJ_TENDON}) {
     if (mjs_firstElement(spec.get(), type) != nullptr) {
       return Invalid("the model has a <", mju_type2Str(type),
                      ">, but must be a plain tree of primitive shapes");

@@ -43,7 +43,8 @@ struct Anatomy {
   double leg_m = 0;
 };
 
-// `keep` names joints outside the legs that the policy is to move too.
+// Leaves the rest pose at zero. `keep` names joints outside the legs that the policy is to move
+// too.
 absl::StatusOr<Anatomy> Analyze(Description description, std::span<const std::string> keep);
 
 }  // namespace stride

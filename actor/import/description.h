@@ -21,7 +21,7 @@ using Eigen::Vector3d;
 struct SourceJoint {
   std::string name;
   bool hinge = true;
-  // Tied to another by a mimic, an equality or a tendon.
+  // Tied to another by a mimic or an equality.
   bool coupled = false;
   Vector3d anchor_m = Vector3d::Zero(), axis = Vector3d::UnitX();
   double angle_rad = 0;
@@ -62,20 +62,14 @@ struct Description {
   int unreadable_meshes = 0;
 };
 
-// Points on a shape's surface, in its own frame, that include its extremes. `type` and `size_m` are
-// MuJoCo's.
-std::vector<Vector3d> PrimitivePoints(int type, const Vector3d& size_m,
-                                      const Matrix3d& root_from_shape);
-// Nothing if the file is missing, or not an STL or OBJ that can be read.
-std::optional<std::vector<Vector3d>> MeshPoints(const Path& file, const Vector3d& scale);
+// What to do about a leg that is a linkage.
+inline constexpr std::string_view kOpenChainAdvice =
+    "Describe each leg as an open chain of hinges: remove any linkage, and drive its joints "
+    "directly";
 
 // Whether any body could have it; and the nearest inertia that one of this mass could.
 bool IsPossible(const Matrix3d& inertia);
 Matrix3d MendInertia(const Matrix3d& inertia, double mass_kg);
-
-// A URDF or MJCF file.
-absl::StatusOr<Description> ReadDescription(const Path& path);
-absl::StatusOr<Description> ReadMjcf(const Path& path);
 
 }  // namespace stride
 

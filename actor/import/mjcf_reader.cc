@@ -1,7 +1,9 @@
+#include "actor/import/mjcf_reader.h"
+
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "actor/import/description.h"
+#include "actor/import/shapes.h"
 #include "actor/mujoco.h"
 
 namespace stride {
@@ -77,6 +79,24 @@ std::string NameOf(const mjModel& model, mjtObj type, int id) {
   return name != nullptr ? name : absl::StrCat(mju_type2Str(type), "_", id);
 }
 
+// An actuator may have several controls and outputs, which are numbered apart from the actuators.
+void AddActuator(const mjModel& m, int actuator, SourceJoint* joint) {
+  const int control = m.actuator_ctrladr[actuator];
+  const double gear = m.actuator_gear[6 * m.actuator_outadr[actuator]];
+  const bool motor = m.actuator_gaintype[actuator] == mjGAIN_FIXED &&
+                     m.actuator_biastype[actuator] == mjBIAS_NONE &&
+                     m.actuator_ctrllimited[control];
+  const double force =
+      m.actuator_forcelimited[actuator] ? m.actuator_forcerange[2 * actuator + 1]
+      : motor ? m.actuator_ctrlrange[2 * control + 1] * m.actuator_gainprm[mjNGAIN * actuator]
+              : 0;
+  const double torque_nm = std::abs(force * gear);
+  if (torque_nm > 0 && (joint->torque_nm == 0 || torque_nm < joint->torque_nm))
+    joint->torque_nm = torque_nm;
+  joint->armature += Square(gear) * m.actuator_armature[actuator];
+  joint->damping += Square(gear) * m.actuator_damping[actuator];
+}
+
 SourceJoint ReadJoint(const mjModel& m, const mjData& data, int id) {
   const int dof = m.jnt_dofadr[id];
   SourceJoint joint{.name = NameOf(m, mjOBJ_JOINT, id),
@@ -89,15 +109,10 @@ SourceJoint ReadJoint(const mjModel& m, const mjData& data, int id) {
                     .friction_nm = m.dof_frictionloss[dof],
                     .damping = m.dof_damping[dof]};
   if (m.jnt_limited[id]) joint.range_rad = {m.jnt_range[2 * id], m.jnt_range[2 * id + 1]};
-  for (int a = 0; a < m.nu; ++a) {
-    if (m.actuator_trntype[a] != mjTRN_JOINT || m.actuator_trnid[2 * a] != id) continue;
-    const bool motor = m.actuator_biastype[a] == mjBIAS_NONE && m.actuator_ctrllimited[a];
-    const double force = m.actuator_forcelimited[a] ? m.actuator_forcerange[2 * a + 1]
-                         : motor ? m.actuator_ctrlrange[2 * a + 1] * m.actuator_gainprm[mjNGAIN * a]
-                                 : 0;
-    const double torque_nm = std::abs(force * m.actuator_gear[6 * a]);
-    if (torque_nm > 0 && (joint.torque_nm == 0 || torque_nm < joint.torque_nm))
-      joint.torque_nm = torque_nm;
+  for (int a = 0; a < m.nactuator; ++a) {
+    const bool on_joint =
+        m.actuator_trntype[a] == mjTRN_JOINT || m.actuator_trntype[a] == mjTRN_JOINTINPARENT;
+    if (on_joint && m.actuator_trnid[2 * a] == id) AddActuator(m, a, &joint);
   }
   for (int e = 0; e < m.neq; ++e)
     joint.coupled |= m.eq_type[e] == mjEQ_JOINT && (m.eq_obj1id[e] == id || m.eq_obj2id[e] == id);
@@ -131,9 +146,7 @@ absl::Status CheckLoops(const Path& path, const mjModel& m, const mjData& data, 
         data.xipos[3 * a + 2] > data.xipos[3 * root + 2])
       continue;
     return Invalid(path.string(), ": an equality joins ", NameOf(m, mjOBJ_BODY, a), " to ",
-                   NameOf(m, mjOBJ_BODY, b),
-                   " and closes a loop. Describe each leg as an open chain: remove the linkage, "
-                   "and drive its joints directly");
+                   NameOf(m, mjOBJ_BODY, b), " and closes a loop. ", kOpenChainAdvice);
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,4 @@
-// MuJoCo can read URDF too, but it stops at the first problem, drops speed limits, and needs every
-// mesh.
-#include <tinyxml2.h>
+#include "actor/import/urdf_reader.h"
 
 #include <map>
 #include <ranges>
@@ -8,7 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "actor/import/description.h"
+#include "actor/import/shapes.h"
 #include "actor/mujoco.h"
 
 namespace stride {
@@ -51,9 +49,7 @@ class Reader {
       if (!links_.contains(parent) || !links_.contains(child)) {
         Fail(joint, "there is no link " + Quoted(links_.contains(parent) ? child : parent));
       } else if (roots.erase(child) == 0) {
-        Fail(joint, "it closes a loop at " + Quoted(child) +
-                        ". Describe each leg as an open chain: remove the linkage, and drive its "
-                        "joints directly");
+        Fail(joint, absl::StrCat("it closes a loop at ", Quoted(child), ". ", kOpenChainAdvice));
       } else {
         joints_from_.emplace(parent, joint);
       }
@@ -211,26 +207,8 @@ class Reader {
 
 }  // namespace
 
-absl::StatusOr<Description> ReadDescription(const Path& path) {
-  ABSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, 32 << 20));
-  tinyxml2::XMLDocument document;
-  if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS ||
-      document.RootElement() == nullptr) {
-    return Invalid(path.string(), ":", std::max(1, document.ErrorLineNum()),
-                   ": not well-formed XML in UTF-8 (",
-                   document.Error() ? document.ErrorName() : "no element, or a NUL byte", ")");
-  }
-  const Element* root = document.RootElement();
-  for (const Element* child : Children(root, nullptr)) {
-    if (std::string_view(child->Name()).starts_with("xacro:")) {
-      return Invalid(path.string(), ":", child->GetLineNum(),
-                     ": this is a xacro file. Expand it first: xacro FILE > robot.urdf");
-    }
-  }
-  if (std::string_view(root->Name()) == "mujoco") return ReadMjcf(path);
-  if (std::string_view(root->Name()) == "robot") return Reader(path).Read(root);
-  return Invalid(path.string(), ":", root->GetLineNum(),
-                 ": expected URDF's <robot> or MJCF's <mujoco>, but found ", Quoted(root->Name()));
+absl::StatusOr<Description> ReadUrdf(const Path& path, const tinyxml2::XMLElement& robot) {
+  return Reader(path).Read(&robot);
 }
 
 }  // namespace stride

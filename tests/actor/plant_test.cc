@@ -1,6 +1,7 @@
 // Each randomisation is checked by what it does to the robot, not by where it is stored.
 #include "actor/plant.h"
 
+#include "actor/walk_test.h"
 #include "google/protobuf/text_format.h"
 #include "tests/support.h"
 
@@ -180,6 +181,34 @@ TEST(PlantTest, MotorsKeepWithinTorqueAndSpeed) {
   EXPECT_DOUBLE_EQ(peaks("control.torque_limit_factor=0.1").first, 12);
   EXPECT_THAT(peaks("control.full_torque_speed_fraction=0.5").second,
               AllOf(testing::Gt(10), testing::Le(11.936)));
+}
+
+absl::StatusOr<std::shared_ptr<const Problem>> WithInModel(const std::string& elements) {
+  v1::TaskBundle bundle = Task("x2-robust")->bundle;
+  bundle.mutable_mjcf()->insert(bundle.mjcf().find("<worldbody>"), elements);
+  return Problem::Create(bundle);
+}
+
+TEST(PlantTest, TheGroundTakesNothingFromTheRobotsDefaults) {
+  const auto height_m = [](const Problem& problem) {
+    Plant plant(problem.test_robot);
+    v1::PlantState state;
+    Random random(1);
+    plant.Reset(TestRandomization({}), {}, random, &state);
+    for (int i = 0; i < 10; ++i) plant.Step(plant.robot().RestPose());
+    return plant.truth().position_world_m[2];
+  };
+  EXPECT_EQ(height_m(**WithInModel(R"(<default><geom solimp="0.1 0.2 0.1"/></default>)")),
+            height_m(**WithInModel("")));
+}
+
+TEST(PlantTest, AModelThatAnotherActorCouldNotRepeatIsRefused) {
+  EXPECT_THAT(
+      WithInModel(
+          R"(<tendon><fixed range="0 1"><joint joint="left_knee_joint" coef="1"/></fixed></tendon>)"),
+      FailsWith("<tendon>"));
+  EXPECT_THAT(WithInModel(R"(<include file="arms.xml"/>)"), FailsWith("names another file"));
+  EXPECT_THAT(WithInModel(R"(<!-- <include file="arms.xml"/> -->)"), IsOk());
 }
 
 TEST(PlantTest, ALimpRobotLandsOnItsKneesAndTrunk) {

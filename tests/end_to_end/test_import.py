@@ -176,6 +176,20 @@ def test_a_closed_loop_in_mjcf_is_refused(tmp_path):
     assert "open chain" in bring_in(tmp_path, text, name="x2.xml", status=2)
 
 
+def test_a_geared_actuator_gives_its_joint_torque_inertia_and_damping(tmp_path):
+    # The first actuator has several controls, so the second's are not numbered as it is.
+    actuators = """<actuator>
+      <orientation site="head" refsite="chest"/>
+      <motor joint="left_knee_joint" gear="10" ctrlrange="-7 7" armature="0.0005" damping="0.002"/>
+    </actuator></mujoco>"""
+    text = (ROOT / "configs/robots/x2.xml").read_text().replace("</mujoco>", actuators)
+    bring_in(tmp_path, text.replace("<freejoint/>", '<freejoint/><site name="head"/><site name="chest"/>'))
+    limits = {joint["name"]: joint["torque_limit_nm"] for joint in robot(tmp_path)["joints"]}
+    assert limits["left_knee_joint"] == 70
+    knee = model(tmp_path).joint("left_knee_joint")
+    assert (knee.armature[0], knee.damping[0]) == pytest.approx((0.08, 0.2))
+
+
 @pytest.mark.parametrize(
     ("change", "question"),
     [
