@@ -15,6 +15,8 @@ inline constexpr std::string_view kServerName = "stride-server";
 
 // Both ends ping an idle connection this often, and drop it after as long again with no answer.
 inline constexpr int kKeepaliveMs = 10000;
+// gRPC waits this long for a ping's answer, a minute by default, whatever the keepalive timeout is.
+inline constexpr char kPingTimeoutArgument[] = "grpc.http2.ping_timeout_ms";
 
 // Real back-off is the channel's; this only keeps a loop that reopens a stream from spinning.
 inline constexpr std::chrono::milliseconds kRetryPause{100};

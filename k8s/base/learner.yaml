@@ -16,6 +16,13 @@ spec:
     metadata: {labels: {app: learner}}
     spec:
       terminationGracePeriodSeconds: 60
+      # A restarted learner must return to the node where the server holds the run's volume. Since
+      # it matches this rule itself, the first one may go anywhere.
+      affinity:
+        podAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - labelSelector: {matchExpressions: [{key: app, operator: In, values: [learner, server]}]}
+              topologyKey: kubernetes.io/hostname
       containers:
         - name: learner
           image: stride

@@ -13,12 +13,18 @@ def render(overlay):
     return subprocess.check_output(["kubectl", "kustomize", ROOT / "k8s" / overlay], text=True)
 
 
-def containers(overlay):
+def templates(overlay):
     workloads = [item for item in yaml.safe_load_all(render(overlay)) if "template" in item.get("spec", {})]
-    return {item["metadata"]["name"]: item["spec"]["template"]["spec"]["containers"][0] for item in workloads}
+    return {item["metadata"]["name"]: item["spec"]["template"] for item in workloads}
 
 
-def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(tmp_path, start):
+def containers(overlay):
+    return {name: pod["spec"]["containers"][0] for name, pod in templates(overlay).items()}
+
+
+@pytest.fixture
+def kubectl(tmp_path, start):
+    """Talks to a real API server, with a real scheduler and no kubelet."""
     store, peer, port = (f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}", free_port())
     urls = [f"--listen-client-urls={store}", f"--advertise-client-urls={store}", f"--listen-peer-urls={peer}"]
     start(*urls, program=["etcd"], cwd=tmp_path)
@@ -37,22 +43,60 @@ def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(tmp_path, st
         f"--service-account-signing-key-file={key}",
         "--service-account-issuer=test",
         "--service-cluster-ip-range=10.0.0.0/24",
+        "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
         program=["kube-apiserver"],
     )
+    cluster = {"server": f"https://127.0.0.1:{port}", "insecure-skip-tls-verify": True}
+    config = {
+        "clusters": [{"name": "test", "cluster": cluster}],
+        "users": [{"name": "test", "user": {"token": "secret"}}],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+        "current-context": "test",
+    }
+    (tmp_path / "config").write_text(yaml.safe_dump(config))
+    access = f"--kubeconfig={tmp_path / 'config'}"
 
     def kubectl(*arguments, text=None):
-        server = [f"--server=https://127.0.0.1:{port}", "--token=secret", "--insecure-skip-tls-verify"]
-        command = ["kubectl", *server, f"--cache-dir={tmp_path}", "--kubeconfig=/dev/null", *arguments]
+        command = ["kubectl", access, f"--cache-dir={tmp_path}", *arguments]
         return subprocess.run(command, input=text, text=True, capture_output=True)
 
     api_server.expect("Serving securely")
     wait_for(lambda: kubectl("get", "--raw=/readyz").returncode == 0)
+    start(access, "--secure-port=0", "--leader-elect=false", program=["kube-scheduler"])
+    return kubectl
+
+
+def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(kubectl):
     assert kubectl("apply", "-f", ROOT / "k8s/base/namespace.yaml").returncode == 0
     strict = ["apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "-f-"]
     for overlay in ("base", "gpu"):
         applied = kubectl(*strict, text=render(overlay))
         assert applied.returncode == 0, applied.stderr
     assert "PodSecurity" in kubectl(*strict, text=render("base").replace("runAsNonRoot: true", "")).stderr
+
+
+def test_a_restarted_learner_returns_to_the_node_that_holds_its_volume(kubectl):
+    def create(kind, name, metadata=(), **rest):
+        item = {"apiVersion": "v1", "kind": kind, "metadata": {**dict(metadata), "name": name}, **rest}
+        created = kubectl("create", "-f-", text=json.dumps(item))
+        assert created.returncode == 0, created.stderr
+
+    def add_node(name, cpus):
+        room = {"cpu": cpus, "memory": f"{cpus}Gi", "pods": 10}
+        create("Node", name, {"labels": {"kubernetes.io/hostname": name}}, status={"allocatable": room})
+
+    def place(name):
+        pod = templates("base")[name]
+        pod["spec"]["volumes"] = [{"name": name, "emptyDir": {}} for name in ("run", "certs")]
+        create("Pod", name, **pod)
+        return wait_for(lambda: kubectl("get", "pod", name, "-o=jsonpath={.spec.nodeName}").stdout)
+
+    add_node("first", 12)
+    assert place("learner") == "first"
+    add_node("roomier", 200)
+    assert place("server") == "first"
+    assert kubectl("delete", "pod", "learner", "--force").returncode == 0
+    assert place("learner") == "first"
 
 
 def compose_commands():
