@@ -4,7 +4,9 @@
 
 #include <charconv>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "common/config/problems.h"
 #include "common/numbers.h"
 #include "services/build_id.h"
 
@@ -115,7 +117,12 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
 
 }  // namespace
 
-std::string ToOnnx(const Policy& policy) {
+absl::StatusOr<std::string> ToOnnx(const Policy& policy) {
+  for (const v1::PolicyJoint& joint : policy.interface().joints()) {
+    if (absl::StrContains(joint.name(), ','))
+      return Invalid("the joint ", Quoted(joint.name()),
+                     " has a comma, which separates names in ONNX metadata");
+  }
   onnx::ModelProto model;
   model.set_ir_version(kIrVersion);
   model.add_opset_import()->set_version(kOperatorSet);

@@ -8,7 +8,7 @@
 namespace stride {
 
 // An ONNX file of the policy's normaliser and network, with the rest of it as metadata.
-std::string ToOnnx(const Policy& policy);
+absl::StatusOr<std::string> ToOnnx(const Policy& policy);
 
 }  // namespace stride
 

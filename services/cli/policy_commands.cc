@@ -24,7 +24,8 @@ absl::Status ExportCommand(const std::string& name, const Path& onnx) {
   if (onnx.extension() == ".policy" || onnx.extension() == ".checkpoint") {
     return Invalid("--onnx: ", onnx.string(), " is the name of one of Stride's own files");
   }
-  ABSL_RETURN_IF_ERROR(WriteFileAtomically(onnx, ToOnnx(*policy)));
+  ABSL_ASSIGN_OR_RETURN(const std::string model, ToOnnx(*policy));
+  ABSL_RETURN_IF_ERROR(WriteFileAtomically(onnx, model));
   std::cout << "Wrote " << onnx.string() << "\n";
   return absl::OkStatus();
 }

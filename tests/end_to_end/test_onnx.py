@@ -5,9 +5,9 @@ import csv
 import mujoco
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
-from conftest import SHARED, needs_shared, stride
+from conftest import ROOT, SHARED, TINY, needs_shared, stride
+from onnx_robot import Exported, makers_g1, numbers, walk
 
 # The foot of AgiBot's own MJCF has twelve contact points; Stride trains on four.
 MAKERS_FOOT = [
@@ -19,10 +19,6 @@ MAKERS_FOOT = [
     (0.139, 0, -0.066),
     (0.128, 0, -0.02),
 ]
-
-
-def numbers(text, separator=None):
-    return np.array([float(part) for part in text.split(separator)])
 
 
 def makers_x2():
@@ -47,76 +43,31 @@ def makers_x2():
     return spec.compile()
 
 
-def makers_g1():
-    """Unitree's MJCF without its meshes. Its soles are spheres."""
-    spec = mujoco.MjSpec.from_file(str(SHARED / "robots/g1/g1_12dof.xml"))
-    for part in [*(geom for geom in spec.geoms if geom.meshname), *spec.meshes]:
-        spec.delete(part)
-    spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1])
-    return spec.compile()
-
-
-def walk(model, session, command, seconds=12, height=0.665):
-    """Returns the mean velocity in the base's frame and the share of time on one foot."""
-    meta = session.get_modelmeta().custom_metadata_map
-    get = {key: numbers(text, ",") for key, text in meta.items() if "names" not in key and "sha" not in key}
-    joints = [model.joint(name) for name in meta["joint_names"].split(",")]
-    q, dq = [joint.qposadr[0] for joint in joints], [joint.dofadr[0] for joint in joints]
-    rest, dt = get["default_joint_pos"], get["control_dt"][0]
-    data = mujoco.MjData(model)
-    data.qpos[q] = rest
-    data.qpos[2] = height
-    base, span, decay = get["gait_period"]
-    action, phase, history, velocities, supports = np.zeros(len(q)), 0.0, [], [], []
-    for _ in range(round(seconds / dt)):
-        mujoco.mj_kinematics(model, data)
-        rotation = data.body("pelvis").xmat.reshape(3, 3).copy()
-        parts = {
-            "base_ang_vel": data.qvel[3:6],
-            "projected_gravity": -rotation[2],
-            "command": command,
-            "joint_pos": data.qpos[q] - rest,
-            "joint_vel": data.qvel[dq],
-            "actions": action,
-            "gait_phase": [np.sin(2 * np.pi * phase), np.cos(2 * np.pi * phase)],
-        }
-        frame = np.concatenate([parts[name] for name in meta["observation_names"].split(",")])
-        frame *= get["observation_scales"]
-        history = [*history[1:], frame] if history else [frame] * int(meta["history_length"])
-        action = session.run(["actions"], {"obs": np.float32(history).reshape(1, -1)})[0][0]
-        action = action.clip(-get["action_clip"], get["action_clip"])
-        target = rest + get["action_scale"] * action
-        for _ in range(round(dt / model.opt.timestep)):
-            error = target - data.qpos[q]
-            data.qfrc_applied[dq] = get["joint_stiffness"] * error - get["joint_damping"] * data.qvel[dq]
-            mujoco.mj_step(model, data)
-        phase += dt / (base + span * np.exp(-np.hypot(*command[:2]) / decay))
-        assert data.qpos[2] > 0.5, "it fell"
-        velocities.append([*(rotation.T @ data.qvel[:3])[:2], data.qvel[5]])
-        supports.append(len(set(model.geom_bodyid[data.contact.geom2])) == 1)
-    return np.mean(velocities[100:], axis=0), np.mean(supports[100:])
-
-
 @needs_shared
 @pytest.mark.parametrize("policy", ["x2-walk", "x2-robust"])
 def test_the_onnx_file_alone_walks_the_makers_x2(tmp_path, policy):
     stride("export", policy, "--onnx", tmp_path / "policy.onnx")
     onnx.checker.check_model(tmp_path / "policy.onnx", full_check=True)
-    session, model = onnxruntime.InferenceSession(tmp_path / "policy.onnx"), makers_x2()
-    errors = []
-    for speed in (0.1, 0.3, 0.5):
-        velocity, single_support = walk(model, session, [speed, 0, 0])
-        errors.append(np.linalg.norm(velocity[:2] - [speed, 0]))
-        assert abs(velocity[2]) < 0.05 and single_support > 0.5
-    assert np.mean(errors) < 0.05
+    exported, model = Exported(tmp_path / "policy.onnx"), makers_x2()
+    walks = [walk(model, exported, [speed, 0, 0], seconds=12) for speed in (0.1, 0.3, 0.5)]
+    assert all(each.upright and each.yaw_rate_error < 0.05 and each.single_support > 0.5 for each in walks)
+    assert np.mean([each.speed_error for each in walks]) < 0.05
 
 
 @needs_shared
 def test_the_onnx_file_alone_steers_the_makers_g1(tmp_path):
     stride("export", "g1-joystick", "--onnx", tmp_path / "policy.onnx")
-    session, model = onnxruntime.InferenceSession(tmp_path / "policy.onnx"), makers_g1()
+    exported, model = Exported(tmp_path / "policy.onnx"), makers_g1(SHARED / "robots/g1/g1_12dof.xml")
     for command in ([0.1, 0, 0], [1, 0, 0], [-0.4, 0, 0], [0, 0.3, 0], [0.3, 0, 0.5], [0, 0, 0]):
-        velocity, single_support = walk(model, session, command, height=0.785)
-        assert velocity[:2] == pytest.approx(command[:2], abs=0.07)
-        assert velocity[2] == pytest.approx(command[2], abs=0.1)
-        assert single_support > 0.5 if any(command) else single_support == 0
+        result = walk(model, exported, command, seconds=12)
+        assert result.upright and result.speed_error <= 0.07 and result.yaw_rate_error <= 0.035
+        assert result.single_support > 0.5 if any(command) else result.single_support == 0
+
+
+def test_a_joint_name_that_would_split_in_the_metadata_is_refused(tmp_path):
+    for name in ("x2.yaml", "x2.xml"):
+        text = (ROOT / "configs/robots" / name).read_text().replace('"left_knee_joint"', "left_knee_joint")
+        (tmp_path / name).write_text(text.replace("left_knee_joint", '"knee, left"'))
+    stride("train", *TINY, f"--set=robot={tmp_path / 'x2.yaml'}", "--steps=1", "--out", tmp_path / "run")
+    said = stride("export", tmp_path / "run", "--onnx", tmp_path / "policy.onnx", status=2).stderr
+    assert "knee, left" in said and not (tmp_path / "policy.onnx").exists()
