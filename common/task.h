@@ -31,6 +31,17 @@ inline bool HasFootsteps(const v1::Task& task) {
   return !task.commands().footsteps().modes().empty();
 }
 
+// Of the slowest gait cycle, which is the one that footsteps use.
+inline double LongestPeriodS(const v1::Task& task) {
+  return task.gait().period_base_s() + task.gait().period_span_s();
+}
+
+// The time to walk this many footsteps by the clock: with two before them to start from, one to
+// close, and a cycle of standing.
+inline double PlanDurationS(const v1::Task& task, int footsteps) {
+  return (footsteps + 5) * LongestPeriodS(task) / 2;
+}
+
 // The footstep modes that have a chance, in name order.
 std::vector<std::string> ModesOf(const v1::Footsteps& footsteps);
 v1::StepLimits StepLimitsOf(const v1::Footsteps& footsteps);

@@ -71,18 +71,17 @@ v1::TestSlice WalkTestOf(const v1::Task& task, const v1::Conditions& conditions,
   if (!HasFootsteps(task)) return WholeTest(conditions, seed, episodes);
   const v1::Footsteps& footsteps = task.commands().footsteps();
   const int modes = conditions.has_mode() ? 1 : static_cast<int>(ModesOf(footsteps).size());
-  return WholeTest(conditions, seed, episodes * modes, PlanLengthS(task, footsteps.steps()));
+  return WholeTest(conditions, seed, episodes * modes, PlanTimeLimitS(task, footsteps.steps()));
 }
 
 v1::TestSlice ScreenOf(const v1::Task& task, uint64_t seed) {
   return HasFootsteps(task) ? WalkTestOf(task, {}, seed, 1) : WholeTest({}, seed, 4, 6);
 }
 
-double PlanLengthS(const v1::Task& task, int footsteps) {
-  constexpr int kStartAndEndSteps = 8;
-  const double step_s = (task.gait().period_base_s() + task.gait().period_span_s()) / 2;
+double PlanTimeLimitS(const v1::Task& task, int footsteps) {
+  constexpr int kSpareSteps = 3;
   const bool waits = task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL;
-  return (footsteps + kStartAndEndSteps) * step_s * (waits ? 2 : 1);
+  return PlanDurationS(task, footsteps + kSpareSteps) * (waits ? 2 : 1);
 }
 
 std::vector<v1::TestSlice> Slices(const v1::TestSlice& test, int episodes_each) {

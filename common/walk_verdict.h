@@ -29,7 +29,7 @@ v1::TestSlice WalkTestOf(const v1::Task& task, const v1::Conditions& conditions,
 // A short test that any policy which walks should pass.
 v1::TestSlice ScreenOf(const v1::Task& task, uint64_t seed);
 // Time enough for a plan of this many footsteps.
-double PlanLengthS(const v1::Task& task, int footsteps);
+double PlanTimeLimitS(const v1::Task& task, int footsteps);
 
 // Cuts a test into pieces that can run side by side. The measures do not depend on the cut.
 std::vector<v1::TestSlice> Slices(const v1::TestSlice& test, int episodes_each);

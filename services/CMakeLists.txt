@@ -9,7 +9,7 @@ add_custom_command(OUTPUT build_id.cc
 stride_library(stride_services GLUE
   SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc json.cc lookup.cc machine.cc onnx_export.cc route.cc testing.cc
           monitoring/metrics.cc monitoring/metrics_server.cc
-          rehearsal/bad_network.cc rehearsal/rehearsal.cc rehearsal/simulated_robot.cc
+          rehearsal/bad_network.cc rehearsal/rehearsal.cc rehearsal/simulated_robot.cc rehearsal/test_stand.cc
           reports/assessment.cc reports/comparison.cc reports/curves.cc reports/live_page.cc
           reports/page.cc reports/tensorboard.cc reports/wandb.cc
           rpc/access.cc rpc/certificates.cc rpc/server.cc

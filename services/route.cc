@@ -47,8 +47,8 @@ absl::StatusOr<Route> Search(const RouteOptions& options, const v1::Stance& stan
 }  // namespace
 
 absl::StatusOr<Route> RouteFor(const Problem& problem, const RouteOptions& options,
-                               const v1::TestSlice& test, int index) {
-  if (options.empty()) return Route{TestPlan(problem, test, index)};
+                               const v1::TestSlice& test) {
+  if (options.empty()) return Route{TestPlan(problem, test, 0)};
   if (!HasFootsteps(problem.bundle.task()))
     return Invalid(
         "--plan and --goal need a policy that follows footsteps, such as jvrc1-footsteps");

@@ -31,9 +31,10 @@ struct Route {
   std::vector<Obstacle> obstacles{};
 };
 
-// Refuses what the policy cannot walk. With empty options it is the plan of that test episode.
+// Refuses what the policy cannot walk. With empty options it is the plan of the test's first
+// episode.
 absl::StatusOr<Route> RouteFor(const Problem& problem, const RouteOptions& options,
-                               const v1::TestSlice& test, int index);
+                               const v1::TestSlice& test);
 
 }  // namespace stride
 

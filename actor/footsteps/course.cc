@@ -2,6 +2,7 @@
 
 #include "common/gait_clock.h"
 #include "common/numbers.h"
+#include "common/task.h"
 
 namespace stride {
 
@@ -41,10 +42,7 @@ void Course::Advance(double phase, const Truth& truth) {
   const bool arrived =
       DistanceToFeetM(FootstepAt(plan_, next_).position_m, truth) < config().arrival_radius_m();
   arrived_s_ = arrived ? arrived_s_ + 1 / task_.control().rate_hz() : 0;
-  const v1::Gait& gait = task_.gait();
-  if (arrived_s_ + 1e-9 <
-      (1 - gait.stance_fraction()) * (gait.period_base_s() + gait.period_span_s()))
-    return;
+  if (arrived_s_ + 1e-9 < (1 - task_.gait().stance_fraction()) * LongestPeriodS(task_)) return;
   ++next_;
   arrived_s_ = 0;
 }

@@ -95,9 +95,7 @@ void CheckFootsteps(const v1::Task& task, Problems* problems) {
   }
   if (task.gait().stance_fraction() < 0.5)
     problems->Add("gait.stance_fraction", "footsteps need at least 0.5");
-  // Two half cycles before the plan, a closing step, and a cycle of standing.
-  const double plan_s =
-      (footsteps.steps() + 5) * (task.gait().period_base_s() + task.gait().period_span_s()) / 2;
+  const double plan_s = PlanDurationS(task, footsteps.steps());
   if (footsteps.advance() == v1::ADVANCE_BY_CLOCK && task.episode().length_s() < plan_s) {
     problems->Add("episode.length_s", "a plan takes ", plan_s,
                   " s, so the robot would never learn to stop");

@@ -1,5 +1,3 @@
-
-
 #include <iostream>
 #include <thread>
 
@@ -100,7 +98,7 @@ absl::Status PlayCommand(const PlayOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
   ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*problem, options.conditions));
   const v1::TestSlice test = WholeTest(options.conditions, 0, 1);
-  ABSL_ASSIGN_OR_RETURN(const Route route, RouteFor(*problem, options.route, test, 0));
+  ABSL_ASSIGN_OR_RETURN(const Route route, RouteFor(*problem, options.route, test));
   Plant plant(std::move(robot));
   TestEpisode episode(*problem, policy->network(), test, 0, route.plan, &plant);
   const int height = options.width * 3 / 4;
@@ -110,9 +108,9 @@ absl::Status PlayCommand(const PlayOptions& options) {
   if (options.video.empty())
     return Interact(*policy, *problem, test, route.plan, options.seconds.value_or(INFINITY), &plant,
                     viewer.get());
-  const double usual_s = route.plan.empty() ? kVideoS
-                                            : PlanLengthS(problem->bundle.task(),
-                                                          static_cast<int>(route.plan.size()) - 6);
+  const auto footsteps = static_cast<int>(std::ranges::count_if(route.plan, &Footstep::lifts));
+  const double usual_s =
+      route.plan.empty() ? kVideoS : PlanTimeLimitS(problem->bundle.task(), footsteps);
   return Film(options, options.seconds.value_or(usual_s), height,
               policy->interface().control_dt_s(), TestCommand(*problem, test, 0), &episode,
               viewer.get());

@@ -12,7 +12,7 @@ namespace stride {
 
 namespace {
 
-// Finds a series by name, and makes it the first time.
+// Finds a series by name, and makes it the first time. That is slow, so keep the reference.
 struct Series {
   prometheus::Counter& Counter(const std::string& name, const std::string& help,
                                const prometheus::Labels& labels = {}) const {
@@ -30,66 +30,129 @@ struct Series {
         .Register(registry)
         .Add(labels);
   }
-  // For a total that is counted elsewhere.
-  void Total(const std::string& name, const std::string& help, int64_t total) const {
-    prometheus::Counter& counter = Counter(name, help);
-    counter.Increment(static_cast<double>(total) - counter.Value());
+  prometheus::Registry& registry;
+};
+
+// Gauges of one name, with a label each. The values must come in the same order every time.
+class LabelledGauges {
+ public:
+  LabelledGauges(Series series, const char* name, const char* help, const char* label)
+      : series_(series), name_(name), help_(help), label_(label) {}
+
+  void Show(std::span<const NamedValue> values) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (i == gauges_.size())
+        gauges_.push_back(&series_.Gauge(name_, help_, {{label_, values[i].name}}));
+      gauges_[i]->Set(values[i].value);
+    }
   }
 
-  prometheus::Registry& registry;
+ private:
+  Series series_;
+  const char *name_, *help_, *label_;
+  std::vector<prometheus::Gauge*> gauges_;
+};
+
+// For a total that is counted elsewhere.
+void RaiseTo(prometheus::Counter& counter, int64_t total) {
+  counter.Increment(static_cast<double>(total) - counter.Value());
+}
+
+// These are made at the first update, so that a learner that has just started shows no false zeros.
+struct UpdateGauges {
+  void Show(const UpdateReport& report) {
+    reward.Set(report.reward);
+    tracking.Set(report.tracking);
+    policy_loss.Set(report.stats.policy_loss);
+    value_loss.Set(report.stats.value_loss);
+    kl.Set(report.stats.kl);
+    learning_rate.Set(report.stats.learning_rate);
+    action_std.Set(report.stats.action_std);
+    terms.Show(report.reward_terms);
+    levels.Show(report.levels);
+  }
+
+  Series series;
+  prometheus::Gauge& reward =
+      series.Gauge("reward", "Reward for each simulated second, in the latest batch");
+  prometheus::Gauge& tracking = series.Gauge("tracking_ratio", "Mean velocity-tracking kernel");
+  prometheus::Gauge& policy_loss = series.Gauge("policy_loss", "PPO's surrogate loss");
+  prometheus::Gauge& value_loss = series.Gauge("value_loss", "The critic's squared error");
+  prometheus::Gauge& kl =
+      series.Gauge("kl_divergence", "How far the latest update moved the policy");
+  prometheus::Gauge& learning_rate = series.Gauge("learning_rate", "The actor's learning rate");
+  prometheus::Gauge& action_std = series.Gauge("action_std", "Mean exploration noise");
+  LabelledGauges terms{series, "reward_term", "One weighted term, for each simulated second",
+                       "term"};
+  LabelledGauges levels{series, "curriculum_level", "The value of a curriculum's first key",
+                        "curriculum"};
+};
+
+struct UpdateCounters {
+  void Add(const UpdateReport& report) const {
+    steps.Increment(static_cast<double>(report.batch_steps));
+    updates.Increment();
+    episodes.Increment(report.episodes);
+    if (report.episodes > 0) episode_s.Increment(report.episodes * report.episode_length_s);
+    falls.Increment(report.falls);
+    diverged.Increment(report.diverged_steps);
+    if (!report.stats.skipped.empty()) skipped.Increment();
+    wait_s.Increment(report.wait_s);
+    learn_s.Increment(report.learn_s);
+  }
+
+  Series series;
+  prometheus::Counter& steps = series.Counter("steps", "Environment steps learnt from");
+  prometheus::Counter& updates = series.Counter("updates", "PPO updates");
+  prometheus::Counter& episodes =
+      series.Counter("episodes", "Episodes that ended by a fall or at full length");
+  prometheus::Counter& episode_s =
+      series.Counter("episode_seconds", "Simulated length of those episodes");
+  prometheus::Counter& falls = series.Counter("falls", "Episodes that ended by a fall");
+  prometheus::Counter& diverged =
+      series.Counter("diverged_steps", "Steps left out because the simulation diverged");
+  prometheus::Counter& skipped =
+      series.Counter("skipped_updates", "Updates undone because they were not finite");
+  prometheus::Counter& wait_s =
+      series.Counter("learner_wait_seconds", "Time spent waiting for batches");
+  prometheus::Counter& learn_s = series.Counter("learner_update_seconds", "Time spent learning");
+};
+
+struct FleetSeries {
+  void Show(const FleetStatus& fleet, int64_t total_bytes) const {
+    actors.Set(static_cast<double>(fleet.actors.size()));
+    threads.Set(fleet.threads);
+    queue_depth.Set(fleet.waiting_jobs);
+    RaiseTo(reissued, fleet.reissued_jobs);
+    RaiseTo(rejected, fleet.rejected_results);
+    RaiseTo(bytes, total_bytes);
+  }
+
+  Series series;
+  prometheus::Gauge& actors = series.Gauge("actors_connected", "Actor processes");
+  prometheus::Gauge& threads = series.Gauge("actor_threads_connected", "Their threads");
+  prometheus::Gauge& queue_depth = series.Gauge("queue_depth", "Work items that no actor holds");
+  prometheus::Counter& reissued = series.Counter("reissued_items", "Work items handed out again");
+  prometheus::Counter& rejected =
+      series.Counter("rejected_results", "Results that failed the learner's checks");
+  prometheus::Counter& bytes = series.Counter("rollout_bytes", "Messages to and from actors");
 };
 
 class Learner final : public TrainingObserver {
  public:
   Learner(Series series, const v1::Checkpoint& state, int64_t last_update,
           const WorkExchange& exchange, const RolloutService& rollouts)
-      : series_(series),
-        last_update_(last_update),
-        exchange_(exchange),
-        rollouts_(rollouts),
-        checkpoint_failures_(
-            series.Counter("checkpoint_failures", "Checkpoints that could not be written")) {
+      : series_(series), last_update_(last_update), exchange_(exchange), rollouts_(rollouts) {
+    series.Gauge("shards", "Work items in a batch").Set(ShardCount(state.bundle().task()));
     ShowState(state);
     ShowFleet();
     if (!state.evaluation().records().empty()) ShowTest(*state.evaluation().records().rbegin());
   }
 
   void OnUpdate(const UpdateReport& report, const v1::Checkpoint& state) override {
-    const auto count = [&](const char* name, const char* help, double amount) {
-      series_.Counter(name, help).Increment(amount);
-    };
-    const auto show = [&](const char* name, const char* help, double value) {
-      series_.Gauge(name, help).Set(value);
-    };
-    count("steps", "Environment steps learnt from", report.batch_steps);
-    count("updates", "PPO updates", 1);
-    count("episodes", "Episodes that ended by a fall or at full length", report.episodes);
-    count("episode_seconds", "Simulated length of those episodes",
-          report.episodes > 0 ? report.episodes * report.episode_length_s : 0);
-    count("falls", "Episodes that ended by a fall", report.falls);
-    count("diverged_steps", "Steps left out because the simulation diverged",
-          report.diverged_steps);
-    count("skipped_updates", "Updates undone because they were not finite",
-          !report.stats.skipped.empty());
-    count("learner_wait_seconds", "Time spent waiting for batches", report.wait_s);
-    count("learner_update_seconds", "Time spent learning", report.learn_s);
-    show("reward", "Reward for each simulated second, in the latest batch", report.reward);
-    show("tracking_ratio", "Mean velocity-tracking kernel", report.tracking);
-    show("policy_loss", "PPO's surrogate loss", report.stats.policy_loss);
-    show("value_loss", "The critic's squared error", report.stats.value_loss);
-    show("kl_divergence", "How far the latest update moved the policy", report.stats.kl);
-    show("learning_rate", "The actor's learning rate", report.stats.learning_rate);
-    show("action_std", "Mean exploration noise", report.stats.action_std);
-    for (const auto& [name, value] : report.reward_terms) {
-      series_.Gauge("reward_term", "One weighted term, for each simulated second", {{"term", name}})
-          .Set(value);
-    }
-    for (const auto& [name, value] : report.levels) {
-      series_
-          .Gauge("curriculum_level", "The value of a curriculum's first key",
-                 {{"curriculum", name}})
-          .Set(value);
-    }
+    counters_.Add(report);
+    if (!gauges_) gauges_.emplace(series_);
+    gauges_->Show(report);
     ShowState(state);
     ShowFleet();
   }
@@ -104,26 +167,12 @@ class Learner final : public TrainingObserver {
 
  private:
   void ShowState(const v1::Checkpoint& state) const {
-    series_.Counter("updates", "PPO updates");
-    series_.Gauge("progress_ratio", "Share of the run that is done; 1 once training is over")
-        .Set(std::min(1.0,
-                      static_cast<double>(state.updates()) / static_cast<double>(last_update_)));
-    series_.Gauge("shards", "Work items in a batch").Set(ShardCount(state.bundle().task()));
-    series_.Gauge("reproducible", "1 while the seed would give these weights again")
-        .Set(state.not_reproducible().empty());
+    progress_.Set(
+        std::min(1.0, static_cast<double>(state.updates()) / static_cast<double>(last_update_)));
+    reproducible_.Set(state.not_reproducible().empty());
   }
 
-  void ShowFleet() const {
-    const FleetStatus fleet = exchange_.Status();
-    series_.Gauge("actors_connected", "Actor processes")
-        .Set(static_cast<double>(fleet.actors.size()));
-    series_.Gauge("actor_threads_connected", "Their threads").Set(fleet.threads);
-    series_.Gauge("queue_depth", "Work items that no actor holds").Set(fleet.waiting_jobs);
-    series_.Total("reissued_items", "Work items handed out again", fleet.reissued_jobs);
-    series_.Total("rejected_results", "Results that failed the learner's checks",
-                  fleet.rejected_results);
-    series_.Total("rollout_bytes", "Messages to and from actors", rollouts_.bytes());
-  }
+  void ShowFleet() const { fleet_.Show(exchange_.Status(), rollouts_.bytes()); }
 
   void ShowTest(const v1::EvaluationRecord& record) const {
     const v1::Verdict& verdict = record.verdict();
@@ -142,7 +191,15 @@ class Learner final : public TrainingObserver {
   const int64_t last_update_;
   const WorkExchange& exchange_;
   const RolloutService& rollouts_;
-  prometheus::Counter& checkpoint_failures_;
+  const UpdateCounters counters_{series_};
+  const FleetSeries fleet_{series_};
+  std::optional<UpdateGauges> gauges_;
+  prometheus::Gauge& progress_ =
+      series_.Gauge("progress_ratio", "Share of the run that is done; 1 once training is over");
+  prometheus::Gauge& reproducible_ =
+      series_.Gauge("reproducible", "1 while the seed would give these weights again");
+  prometheus::Counter& checkpoint_failures_ =
+      series_.Counter("checkpoint_failures", "Checkpoints that could not be written");
 };
 
 class Serving final : public ServingObserver {

@@ -95,6 +95,7 @@ absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path) {
 
 // A run goes on with the task it stored. Asking for another is a mistake, not a change.
 absl::Status CheckSameTask(const RunOptions& options, v1::TaskBundle stored) {
+  if (options.task.empty() && options.settings.empty()) return absl::OkStatus();
   if (!options.task.empty() && options.task != stored.name() &&
       AsUtf8(Path(options.task).stem().string()) != stored.name()) {
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
