@@ -35,7 +35,7 @@ def measure(name):
     if up:
         del mean["upright"]
         mean["cost_of_transport"] = mean["power_w"] / mean.pop("weight_times_speed_w")
-    return f"{name}: {len(up)} of {episodes} up, " + ", ".join(f"{k} {v:.3f}" for k, v in mean.items())
+    return f"{name}: {len(up)} of {episodes} up, " + ", ".join(f"{k} {v:.4f}" for k, v in mean.items())
 
 
 if __name__ == "__main__":
