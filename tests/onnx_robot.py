@@ -42,6 +42,8 @@ class Exported:
         rest, scales, clip = self["default_joint_pos"], self["observation_scales"], self["action_clip"]
         base, span, decay = self["gait_period"]
         advance = self["control_dt"][0] / (base + span * np.exp(-np.hypot(*command[:2]) / decay))
+        names, frames = self["observation_names"], int(self["history_length"][0])
+        scale, low, high = self["action_scale"], self["joint_target_min"], self["joint_target_max"]
         action, phase, history = np.zeros(len(q)), 0.0, []
         while True:
             parts = {
@@ -53,13 +55,11 @@ class Exported:
                 "actions": action,
                 "gait_phase": [np.sin(2 * np.pi * phase), np.cos(2 * np.pi * phase)],
             }
-            frame = scales * np.concatenate([parts[name] for name in self["observation_names"]])
-            history = [*history[1:], frame] if history else [frame] * int(self["history_length"][0])
+            frame = scales * np.concatenate([parts[name] for name in names])
+            history = [*history[1:], frame] if history else [frame] * frames
             action = self.session.run(["actions"], {"obs": np.float32(history).reshape(1, -1)})[0][0]
             action = action.clip(-clip, clip)
-            yield (rest + self["action_scale"] * action).clip(
-                self["joint_target_min"], self["joint_target_max"]
-            )
+            yield (rest + scale * action).clip(low, high)
             phase += advance
 
 
@@ -82,7 +82,8 @@ def walk(model, exported, command, seconds=20, seed=0, push_m_s=0, delay_steps=0
     data.qvel[:6] = random.uniform(-0.05, 0.05, 6)
     mujoco.mj_kinematics(model, data)
     data.qpos[2] -= min(data.geom_xpos[soles, 2] - model.geom_size[soles, 0])
-    height, pending, rows = data.qpos[2], [rest] * delay_steps, []
+    height = lowest_m = data.qpos[2]
+    pending, rows = [rest] * delay_steps, []
     for step, newest in zip(range(round(seconds / dt)), exported.targets(data, command, q, dq), strict=False):
         target, *pending = [*pending, newest]
         if push_m_s and step and step % round(4 / dt) == 0:
@@ -95,7 +96,7 @@ def walk(model, exported, command, seconds=20, seed=0, push_m_s=0, delay_steps=0
             )
             work_j += np.abs(torques * speeds).sum() * model.opt.timestep
             mujoco.mj_step(model, data)
-        axes = rotation(data)
+        axes, lowest_m = rotation(data), min(lowest_m, data.qpos[2])
         grounded = model.geom_bodyid[data.contact.geom2[model.geom_bodyid[data.contact.geom1] == 0]]
         if data.qpos[2] < height / 2 or axes[2, 2] < 0.5 or set(grounded) - set(feet):
             return SimpleNamespace(upright=False)
@@ -104,6 +105,7 @@ def walk(model, exported, command, seconds=20, seed=0, push_m_s=0, delay_steps=0
     *velocity, yaw_rate, work_j, single_support = np.mean(rows[round(2 / dt) :], axis=0)
     return SimpleNamespace(
         upright=True,
+        lowest_m=lowest_m,
         speed_error=np.linalg.norm(np.subtract(velocity, command[:2])),
         yaw_rate_error=abs(yaw_rate - command[2]),
         single_support=single_support,

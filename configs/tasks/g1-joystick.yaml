@@ -139,7 +139,7 @@ curricula:
     at_steps: [43000000]
   # A thrifty robot cuts its turns short.
   turn: {from: {reward.terms.exact_turn.weight: 0}, stages: 1, at_steps: [60000000]}
-  # Exact speed comes last. Asked for sooner, it is won by walking on the soles' edges.
+  # Exact speed comes last. Asked for sooner, it costs too much energy.
   finish:
     from:
       commands.straight_probability: 0.4

@@ -51,6 +51,7 @@ def test_the_onnx_file_alone_walks_the_makers_x2(tmp_path, policy):
     exported, model = Exported(tmp_path / "policy.onnx"), makers_x2()
     walks = [walk(model, exported, [speed, 0, 0], seconds=12) for speed in (0.1, 0.3, 0.5)]
     assert all(each.upright and each.yaw_rate_error < 0.05 and each.single_support > 0.5 for each in walks)
+    assert min(each.lowest_m for each in walks) > 0.5
     assert np.mean([each.speed_error for each in walks]) < 0.05
 
 
@@ -61,6 +62,7 @@ def test_the_onnx_file_alone_steers_the_makers_g1(tmp_path):
     for command in ([0.1, 0, 0], [1, 0, 0], [-0.4, 0, 0], [0, 0.3, 0], [0.3, 0, 0.5], [0, 0, 0]):
         result = walk(model, exported, command, seconds=12)
         assert result.upright and result.speed_error <= 0.07 and result.yaw_rate_error <= 0.035
+        assert result.lowest_m > 0.5
         assert result.single_support > 0.5 if any(command) else result.single_support == 0
 
 
