@@ -39,7 +39,7 @@ v1::PlanSummary SummarizePlans(std::span<const v1::EpisodeMeasures> episodes,
   }
   v1::PlanSummary summary;
   summary.set_success(Ratio(successes, count));
-  summary.set_landing_error_m(Ratio(error_m, landings));
+  if (landings > 0) summary.set_landing_error_m(error_m / landings);
   return summary;
 }
 
@@ -51,6 +51,15 @@ std::vector<std::string> TrialFailures(const v1::Trial& trial, const v1::TestSum
                   trial.max_yaw_rate_error_rad_s());
   failures.AtMost("single_support", summary.single_support(), trial.max_single_support());
   return failures.lines;
+}
+
+double ScoreOf(const v1::TestSummary& walk) {
+  if (!walk.has_plans())
+    return walk.upright() - walk.speed_error_m_s() - walk.yaw_rate_error_rad_s();
+  // To fall before the first footstep is worse than to miss it.
+  constexpr double kNoLandingM = 10;
+  const v1::PlanSummary& plans = walk.plans();
+  return plans.success() - (plans.has_landing_error_m() ? plans.landing_error_m() : kNoLandingM);
 }
 
 }  // namespace
@@ -116,8 +125,8 @@ v1::TestSummary Summarize(std::span<const v1::EpisodeMeasures> episodes) {
   summary.set_single_support(Ratio(sum(&Measures::single_support_s), sum(&Measures::scored_s)));
   summary.set_alternation(Ratio(swings - sum(&Measures::repeated_swings), swings));
   summary.set_clearance_m(clearances_m.empty() ? 0 : clearances_m[clearances_m.size() / 2]);
-  summary.set_cost_of_transport(
-      Ratio(sum(&Measures::work_j), sum(&Measures::weight_times_distance_j)));
+  if (const double carried_j = sum(&Measures::weight_times_distance_j); carried_j > 0)
+    summary.set_cost_of_transport(sum(&Measures::work_j) / carried_j);
   for (const Measures& episode : episodes) {
     const std::string& mode = episode.plan().mode();
     if (episode.has_plan() && !summary.modes().contains(mode))
@@ -150,9 +159,7 @@ v1::Verdict Judge(const v1::Evaluation& evaluation, std::span<const v1::TestSumm
   *verdict.mutable_walk_test() = walk;
   for (const std::string& failure : WalkFailures(walk)) verdict.add_failures(failure);
   verdict.set_walks(verdict.failures().empty());
-  double score = walk.has_plans()
-                     ? walk.plans().success() - walk.plans().landing_error_m()
-                     : walk.upright() - walk.speed_error_m_s() - walk.yaw_rate_error_rad_s();
+  double score = ScoreOf(walk);
   const std::vector<std::string> names = SortedKeys(evaluation.trials());
   for (size_t i = 1; i < summaries.size(); ++i) {
     const std::string& name = names[i - 1];

@@ -11,6 +11,7 @@ namespace stride {
 namespace {
 
 std::string Rounded(const Json& value) {
+  if (value.is_null()) return "-";
   if (value.is_string()) return value.get<std::string>();
   if (value.is_array() && value.size() == 2) return Rounded(value[0]) + " to " + Rounded(value[1]);
   if (!value.is_number_float()) return Dump(value);
@@ -104,7 +105,7 @@ Json ToJson(const Message& message) {
     const Field* field = message.GetDescriptor()->field(i);
     Json& value = object[std::string(field->name())];
     if (!field->is_repeated()) {
-      if (field->message_type() == nullptr || message.GetReflection()->HasField(message, field)) {
+      if (!field->has_presence() || message.GetReflection()->HasField(message, field)) {
         value = ValueOf(message, field, -1);
       }
       continue;

@@ -16,7 +16,7 @@ std::string Dump(const Json& value, int indent = -1);
 // To standard output: as JSON, or as an indented "key: value" list with rounded numbers.
 void Print(const Json& result, bool as_json);
 
-// Every field by its name, set or not, with 64-bit integers as numbers.
+// Every field by its name, with null for an absent one, and 64-bit integers as numbers.
 Json ToJson(const google::protobuf::Message& message);
 // With the walk test's measures at the top level.
 Json VerdictJson(const v1::Verdict& verdict);

@@ -32,6 +32,8 @@ Json GaitJson(const Policy& policy, const v1::GaitReport& gait) {
   for (const v1::PolicyJoint& joint : policy.interface().joints()) joints.push_back(joint.name());
   const std::vector<std::string> feet{"left", "right"};
   Json json = ToJson(gait);
+  // Every episode fell before the scored time, and a zero would read as a fine result.
+  if (gait.weight_n() == 0) std::fill(json.begin(), json.end(), nullptr);
   json.erase("recovery_s");
   json.erase("curvature_per_m");
   json["turning_radius_m"] = std::abs(gait.curvature_per_m()) > 1 / kWidestTurnM

@@ -56,14 +56,16 @@ Settings SettingsOf(const v1::Checkpoint& state) {
   return settings;
 }
 
-// Mean and standard deviation over a group's runs.
+// Mean and standard deviation over those of a group's runs that have the measure; null if none has.
 Json Spread(const Json& runs, const std::string& measure) {
-  double sum = 0, square_sum = 0;
+  double count = 0, sum = 0, square_sum = 0;
   for (const Json& run : runs) {
+    if (run[measure].is_null()) continue;
+    ++count;
     sum += run[measure].get<double>();
     square_sum += std::pow(run[measure].get<double>(), 2);
   }
-  const double count = runs.size();
+  if (count == 0) return nullptr;
   return {sum / count,
           count > 1 ? std::sqrt(std::max(0.0, square_sum - sum * sum / count) / (count - 1)) : 0};
 }
@@ -106,7 +108,9 @@ std::string Tables(const Json& data) {
     measures.push_back({name, absl::StrCat(group["runs"].size())});
     for (const Json& spread : group["measures"]) {
       measures.back().push_back(
-          absl::StrFormat("%.3f +-%.3f", spread[0].get<double>(), spread[1].get<double>()));
+          spread.is_null()
+              ? "-"
+              : absl::StrFormat("%.3f +-%.3f", spread[0].get<double>(), spread[1].get<double>()));
     }
   }
   for (const auto& [key, values] : data["differences"].items()) {
@@ -154,8 +158,10 @@ absl::StatusOr<std::string> Compare(std::span<const Path> folders, const v1::Con
     Json result = {{"curves", Curves::Of(run, state.updates()).ToJson()}};
     absl::StrAppend(&csv, CsvText(groups[g]["name"].get<std::string>()), ",", CsvText(RunName(run)),
                     ",", state.bundle().task().seed(), ",", StepsOf(state));
-    for (const std::string& measure : names)
-      absl::StrAppend(&csv, ",", (result[measure] = test[measure]).get<double>());
+    for (const std::string& measure : names) {
+      const Json& value = result[measure] = test[measure];
+      absl::StrAppend(&csv, ",", value.is_null() ? "" : absl::StrCat(value.get<double>()));
+    }
     csv += "\n";
     groups[g]["runs"].push_back(std::move(result));
   }

@@ -50,8 +50,10 @@ void TensorBoardLog::OnEvaluation(const v1::EvaluationRecord& record, const v1::
             {"test/walks", record.verdict().walks() ? 1.0 : 0.0},
             {"test/upright", test.upright()},
             {"test/speed_error_m_s", test.has_plans() ? NAN : test.speed_error_m_s()},
-            {"test/landing_error_m", test.has_plans() ? test.plans().landing_error_m() : NAN},
-            {"test/cost_of_transport", test.cost_of_transport()}});
+            {"test/landing_error_m",
+             test.plans().has_landing_error_m() ? test.plans().landing_error_m() : NAN},
+            {"test/cost_of_transport",
+             test.has_cost_of_transport() ? test.cost_of_transport() : NAN}});
 }
 
 void TensorBoardLog::Add(std::span<const NamedValue> row) {

@@ -24,6 +24,12 @@ std::string MinutesAndSeconds(double time_s) {
   return absl::StrFormat("%d:%02d", whole_s / 60, whole_s % 60);
 }
 
+std::string ErrorOf(const v1::TestSummary& test) {
+  if (!test.has_plans()) return absl::StrFormat("speed error %.3f m/s", test.speed_error_m_s());
+  if (!test.plans().has_landing_error_m()) return "no landing";
+  return absl::StrFormat("landing error %.3f m", test.plans().landing_error_m());
+}
+
 }  // namespace
 
 Progress::Progress(int64_t last_update, const WorkExchange& exchange, bool local)
@@ -106,9 +112,7 @@ void Progress::OnEvaluation(const v1::EvaluationRecord& record, const v1::Checkp
   const v1::TestSummary& test = verdict.walk_test();
   Say(absl::StrFormat(
       "test at %.2fM steps: %s, %s%s%s", record.update() * BatchSteps(state.bundle().task()) / 1e6,
-      verdict.walks() ? "walks" : "does not walk",
-      test.has_plans() ? absl::StrFormat("landing error %.3f m", test.plans().landing_error_m())
-                       : absl::StrFormat("speed error %.3f m/s", test.speed_error_m_s()),
+      verdict.walks() ? "walks" : "does not walk", ErrorOf(test),
       verdict.failures().empty() ? "" : "; ", absl::StrJoin(verdict.failures(), "; ")));
 }
 

@@ -33,7 +33,7 @@ export function showComparison(main: HTMLElement, { groups, differences, conditi
   const x = Array.from({ length: POINTS }, (_, i) => (lastStep * (i + 0.5)) / POINTS);
   const columns = [...new Set(all.flatMap(Object.keys))];
   const names = [...HEADLINE_CURVES, ...["level/", "reward/"].flatMap((prefix) => columns.filter((name) => name.startsWith(prefix)))];
-  const results = groups.map(({ name, runs, measures }) => [name, show(runs.length), ...Object.values(measures).map(([m, sd]) => `${show(m)} ± ${show(sd)}`)]);
+  const results = groups.map(({ name, runs, measures }) => [name, show(runs.length), ...Object.values(measures).map((spread) => spread?.map(show).join(" ± ") ?? show(null))]);
   main.append(
     element("header", "", element("h1", "", "Comparison"), element("p", "", `The walk test${conditions ? `, with ${conditions}` : ""}. Mean ± standard deviation over seeds.`)),
     section("Final measures", table(["runs", "seeds", ...Object.keys(groups[0].measures)], results)),

@@ -22,7 +22,7 @@ export interface Test {
   walks: boolean;
   // Velocity commands give the first, and footsteps the second.
   gait?: string;
-  modes?: Record<string, { success: number; landing_error_m: number }>;
+  modes?: Record<string, { success: number; landing_error_m: number | null }>;
   failures: string[];
   joint_power_w: Record<string, number>;
   torque_over_cycle_nm: Curves;
@@ -52,5 +52,5 @@ export interface Comparison {
   kind: "comparison";
   conditions: string;
   differences: Record<string, string[]>;
-  groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, [number, number]> }[];
+  groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, [number, number] | null> }[];
 }

@@ -181,6 +181,18 @@ TEST(WalkTestTest, OnlyAlternatingStepsAtTheRightSpeedAreWalking) {
   EXPECT_THAT(FailuresOf(0.05, 0.05, 0.5, 0.36), ElementsAre(HasSubstr("speed_error")));
 }
 
+TEST(WalkTestTest, FallingAtOnceRanksBelowMissingFootsteps) {
+  const auto judge = [](int landings) {
+    v1::EpisodeMeasures episode;
+    episode.mutable_plan()->set_mode("forward");
+    episode.mutable_plan()->set_landings(landings);
+    episode.mutable_plan()->set_landing_error_sum_m(0.3 * landings);
+    return Judge({}, std::vector{Summarize(std::vector{episode})});
+  };
+  EXPECT_TRUE(IsBetter(judge(5), judge(0)));
+  EXPECT_FALSE(judge(0).walk_test().plans().has_landing_error_m());
+}
+
 }  // namespace
 
 }  // namespace stride

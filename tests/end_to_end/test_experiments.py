@@ -59,6 +59,21 @@ def test_a_sweep_survives_interruption_and_a_failed_run(tmp_path, start):
     assert weights(tmp_path / "alone") == weights(out / "no alive/seed-1")
 
 
+def test_a_robot_that_falls_at_once_has_no_cost_rather_than_the_lowest(tmp_path):
+    for name, setting in {"wild": "randomization.friction=0.5", "terms": "reward.terms.alive=null"}.items():
+        wild = "--set=control.action_scale_rad=2", "--set=networks.actor_output_gain=5"
+        stride("train", *TINY, *wild, f"--set={setting}", "--steps=128", "--out", tmp_path / name)
+    result = ask("eval", tmp_path / "wild", "--quick")
+    assert (result["upright"], result["cost_of_transport"], result["mean_power_w"]) == (0, None, None)
+
+    table = stride("compare", tmp_path / "wild", tmp_path / "terms", "--out", tmp_path).stdout
+    assert [line.split()[0] for line in table.splitlines() if line.startswith("reward")] == [
+        "reward.terms.alive.weight"
+    ]
+    rows = list(csv.DictReader((tmp_path / "compare.csv").open()))
+    assert [(row["upright"], row["cost_of_transport"]) for row in rows] == [("0", "")] * 2
+
+
 def test_a_sweep_runs_on_connected_actors(tmp_path, start):
     (tmp_path / "s.yaml").write_text(SWEEP.format(steps=1000))
     address, out = f"127.0.0.1:{free_port()}", tmp_path / "out"
