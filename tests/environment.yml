@@ -22,3 +22,6 @@ dependencies:
   - setuptools=80.10.2 # TensorBoard imports pkg_resources.
   - wandb=0.25.1
   - playwright-python=1.58.0
+  - pexpect=4.9.0
+  - zsh=5.9
+  - fish=4.6.0

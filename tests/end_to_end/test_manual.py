@@ -1,10 +1,10 @@
 """What the README and the help say to type."""
 
+import os
 import re
 import shlex
-import shutil
-import subprocess
 
+import pexpect
 import pytest
 from conftest import ROOT, STRIDE, stride
 
@@ -52,10 +52,26 @@ def test_links_in_the_manual_lead_somewhere():
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"),
-    [("re", "rehearse"), ("train x2-r", "x2-robust"), ("eval x2-walk --pay", "--payload")],
+    ("shell", "setup"),
+    [
+        ("bash --norc", "source <(stride completion bash)"),
+        ("zsh -f", "autoload compinit; compinit -u; source <(stride completion zsh)"),
+        ("fish --no-config", "stride completion fish | source"),
+    ],
 )
-def test_bash_completes_commands_names_and_flags(typed, offered):
-    script = f"""source <("$0" completion bash); COMP_WORDS=(stride {typed}); COMP_CWORD={len(typed.split())}
-        _stride; echo "${{COMPREPLY[@]}}" """
-    assert offered in subprocess.check_output([shutil.which("bash"), "-c", script, STRIDE], text=True).split()
+def test_tab_completes_commands_names_flags_and_files(tmp_path, shell, setup):
+    (tmp_path / "my_task.yaml").touch()
+    settings = {"HOME": str(tmp_path), "TERM": "dumb", "PATH": f"{STRIDE.parent}:{os.environ['PATH']}"}
+    with pexpect.spawn(shell, cwd=tmp_path, env=settings, dimensions=(24, 500), timeout=120) as terminal:
+        terminal.sendline(f"{setup}; echo set''up")
+        terminal.expect("setup")
+        for typed, whole in {
+            "rehe": "rehearse",
+            "train x2-ro": "train x2-robust",
+            "eval x2-walk --pay": "eval x2-walk --payload",
+            "train my_t": "train my_task.yaml",
+        }.items():
+            # Ctrl-A goes to the line's start, to print it rather than run it.
+            terminal.sendline(f"stride {typed}\t\x01echo g''ot ")
+            terminal.expect(r"got stride ([^\r]*)\r")
+            assert terminal.match[1].decode() == whole
