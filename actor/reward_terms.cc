@@ -219,6 +219,8 @@ double FeetCrossing(Step s, Term t) {
 double SingleStance(Step s, Term t) {
   const auto& [left, right] = s.feet;
   if ((left.contact_s > 0) == (right.contact_s > 0)) return 0;
+  // Or standing on one leg would earn the most.
+  if (std::max(left.air_s, right.air_s) > t.threshold()) return 0;
   return std::min({left.air_s + left.contact_s, right.air_s + right.contact_s, t.target()});
 }
 
@@ -340,8 +342,9 @@ constexpr TermKind kTerms[] = {
     {"knee_distance", KneeDistance, "bounds {min: 0.2 max: 0.25}", "the same for the knees"},
     {"feet_crossing", FeetCrossing, "target: 0.15",
      "shortfall of the feet's sideways distance from target"},
-    {"single_stance", SingleStance, "target: 0.4",
-     "while just one foot is down, the least of its contact time, the other's air time and target"},
+    {"single_stance", SingleStance, "target: 0.4 threshold: 0.7",
+     "while just one foot is down, the least of its contact time, the other's air time and target; "
+     "0 once that air time passes threshold"},
     {"periodic_force", PeriodicForce, "factor: 0.1",
      "mean over feet of tan(π/4 × I × F). F maps 0 to half the weight onto ±1; I is 1 in stance "
      "and -1 in swing, and takes factor of the swing to change"},

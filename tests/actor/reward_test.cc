@@ -140,6 +140,7 @@ TEST_F(RewardTest, EveryTermHasItsHandComputedValue) {
                                    {"feet_crossing", "", 0.03},
                                    {"single_stance", "", 0.2},
                                    {"single_stance", "target: 0.1", 0.1},
+                                   {"single_stance", "threshold: 0.25", 0},
                                    {"periodic_force", "", 0.70711},
                                    {"periodic_speed", "", 0},
                                    {"periodic_speed", "speed_threshold: 2", 0.32326},
