@@ -32,11 +32,12 @@ if(STRIDE_ONLINE)
   find_package(gRPC CONFIG REQUIRED)
 endif()
 if(STRIDE_TRAINING)
-  foreach(package yaml-cpp mujoco Torch dnnl ONNX CLI11 indicators nlohmann_json prometheus-cpp
+  foreach(package yaml-cpp mujoco dnnl ONNX CLI11 indicators nlohmann_json prometheus-cpp
                   tinyxml2 Eigen3 glfw3 httplib)
     find_package(${package} CONFIG REQUIRED)
   endforeach()
   find_package(ZLIB REQUIRED)
+  include(cmake/libtorch.cmake)
 endif()
 
 include(cmake/targets.cmake)

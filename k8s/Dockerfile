@@ -5,7 +5,7 @@ ARG ENVIRONMENT=environment.yml
 USER root
 WORKDIR /source
 COPY ${ENVIRONMENT} environment.yml
-RUN CONDA_OVERRIDE_CUDA=13.0 micromamba env create --yes --prefix /opt/stride --file environment.yml
+RUN CONDA_OVERRIDE_CUDA=12.9 micromamba env create --yes --prefix /opt/stride --file environment.yml
 ENV PATH=/opt/stride/bin:$PATH
 COPY . .
 RUN cmake -S . -B /build -G Ninja -DCMAKE_PREFIX_PATH=/opt/stride -DCMAKE_INSTALL_PREFIX=/opt/stride \

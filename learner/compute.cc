@@ -9,7 +9,7 @@ absl::StatusOr<v1::Compute> ResolveCompute(v1::Compute compute) {
   if (cuda && !at::hasCUDA()) {
     return absl::FailedPreconditionError(
         "--device cuda: this build of LibTorch has no CUDA, or there is no GPU. "
-        "docs/performance.md says how to build with STRIDE_CUDA=1");
+        "docs/install.md says how to build with STRIDE_CUDA=1");
   }
   if (compute.precision().empty()) {
     // Without instructions for it, bfloat16 is slower than float32.

@@ -1,0 +1,13 @@
+# The target `torch`. LibTorch's own CMake package would demand a CUDA compiler of a CUDA build, and
+# Stride has no kernels to compile.
+
+find_path(STRIDE_TORCH_INCLUDE ATen/ATen.h REQUIRED)
+foreach(name torch torch_cpu c10)
+  find_library(STRIDE_LIB_${name} ${name} REQUIRED)
+endforeach()
+
+add_library(torch INTERFACE IMPORTED)
+target_include_directories(torch INTERFACE ${STRIDE_TORCH_INCLUDE})
+# Nothing calls libtorch itself, but loading it registers the CUDA kernels.
+target_link_libraries(torch INTERFACE
+  "-Wl,--push-state,--no-as-needed,${STRIDE_LIB_torch},--pop-state" ${STRIDE_LIB_torch_cpu} ${STRIDE_LIB_c10})
