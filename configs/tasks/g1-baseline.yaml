@@ -1,7 +1,7 @@
 # The classic legged_gym controller: one frame, no clock, and a velocity estimate. The method gives
 # only the fall's weight; the others are ours.
 extend: g1-walk
-steps: 2500000
+steps: 3500000
 
 observation:
   history: 1
@@ -30,7 +30,9 @@ reward:
   terms:
     tracking_lin_vel: {weight: 4, std: 0.5, factor: 1}
     tracking_ang_vel: {weight: 1, std: 0.5, factor: 1}
-    joint_deviation: {weight: -0.1}
+    tracking_mean_lin_vel: {weight: 5}
+    tracking_mean_ang_vel: {weight: 1.5, std: 0.25}
+    joint_deviation: {weight: -0.5}
     orientation: {weight: -2}
     dof_acc: {weight: -2.5e-7}
     action_rate: {weight: -0.01}
@@ -38,9 +40,10 @@ reward:
     torques: {weight: -2e-5}
     termination: {weight: -200}
     # Without a clock, these make the steps long and high enough for the walk test.
-    single_stance: {weight: 20, target: 0.3}
+    single_stance: {weight: 15, target: 0.3}
     feet_air_time: {weight: 10, target: 0.15, cap: 0.15}
     feet_swing_height: {weight: -200, target: 0.08}
+    feet_crossing: {weight: -30}
     lin_vel_z: null
     ang_vel_xy: null
     base_height: null
@@ -52,7 +55,16 @@ reward:
     roll_outward: null
     alive: null
 
+curricula:
+  # Stepping comes first: a robot that first learns to keep the speed shuffles ever after.
+  track:
+    from:
+      reward.terms.single_stance.weight: 40
+      reward.terms.tracking_mean_lin_vel.weight: 1
+      reward.terms.tracking_mean_ang_vel.weight: 0
+    over_steps: [700000, 1500000]
+
 networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
-ppo: {gamma: 0.99, minibatches: 4, anneal: {fraction: 0.6}, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
-rollout: {environments: 128, steps: 16, shard_size: 32}
+ppo: {gamma: 0.99, lambda: 0.8, minibatches: 4, anneal: {fraction: 0.6}, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
+rollout: {environments: 256, steps: 16, shard_size: 32}
 evaluation: {every_steps: 200000}

@@ -42,11 +42,12 @@ reward:
     mimic_joint_vel: {weight: 5, std: 2.5}
     # The reference sets the rhythm and the pose.
     contact: {weight: 1.5}
-    tracking_mean_lin_vel: {weight: 3}
     joint_deviation: null
     feet_air_time: null
     feet_swing_height: null
     single_stance: null
+
+curricula: {track: null}
 
 # Its rewards come at once, so a short horizon learns sooner.
 ppo: {gamma: 0.96}
