@@ -27,4 +27,5 @@ dependencies:
   - cpp-httplib=0.43.2
   - nodejs=26.2.0
   - zlib=1.3.2
+  - zstd=1.5.7
   - gtest=1.18.0

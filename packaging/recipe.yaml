@@ -48,7 +48,7 @@ outputs:
       build: ["${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake, ninja, nodejs, libprotobuf, libgrpc]
       host:
         [libtorch, onednn, libmujoco, libgrpc, libprotobuf, libabseil, libonnx, openssl, cli11, yaml-cpp, indicators,
-         nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib]
+         nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib, zstd]
       run: ["libtorch * cpu*"]
     tests:
       - script:
