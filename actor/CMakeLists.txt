@@ -1,16 +1,11 @@
-stride_library(stride_actor
-  SOURCES commands.cc critic_inputs.cc environment.cc gait_analyzer.cc gait_meter.cc plant.cc problem.cc
-          randomization.cc read_truth.cc replay.cc reward.cc reward_terms.cc robot_model.cc rollout.cc
-          scene.cc simulator.cc task_review.cc terrain.cc walk_test.cc worker.cc
-          footsteps/course.cc footsteps/modes.cc footsteps/plan_meter.cc footsteps/stairs.cc
-          reference/compass_cycles.cc reference/compass_gait.cc reference/joint_cycles.cc
-  LINKS stride_common mujoco::mujoco)
-
-stride_library(stride_viewer SOURCES viewer.cc LINKS stride_actor glfw)
-
-add_library(stride_import STATIC
-  import/anatomy.cc import/crouch.cc import/description.cc import/import.cc import/mjcf_reader.cc
-  import/mjcf_writer.cc import/robot_file.cc import/shapes.cc import/urdf_reader.cc)
-target_link_libraries(stride_import PUBLIC stride_actor PRIVATE Eigen3::Eigen tinyxml2::tinyxml2)
-target_compile_options(stride_import PRIVATE -Og)
-target_precompile_headers(stride_import PRIVATE ${STRIDE_COMMON_HEADERS} <Eigen/Dense>)
+stride_library(stride_model FOLDER model LINKS stride_task stride_footsteps mujoco::mujoco)
+stride_library(stride_mujoco_engine FOLDER physics/mujoco LINKS stride_model)
+stride_library(stride_reference FOLDER reference LINKS stride_mujoco_engine)
+stride_library(stride_commands FOLDER env/commands LINKS stride_model)
+stride_library(stride_rewards FOLDER env/rewards LINKS stride_commands)
+stride_library(stride_env FOLDER env LINKS stride_rewards stride_reference)
+stride_library(stride_evaluation FOLDER evaluation LINKS stride_env)
+stride_library(stride_actor FOLDER . LINKS stride_evaluation)
+stride_library(stride_render FOLDER render LINKS stride_mujoco_engine glfw)
+stride_library(stride_import GLUE FOLDER import
+  LINKS stride_model PRIVATE_LINKS Eigen3::Eigen tinyxml2::tinyxml2 OWN_HEADERS <Eigen/Dense>)

@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/base/numbers.h"
 #include "common/clock.h"
-#include "common/numbers.h"
-#include "common/task.h"
+#include "common/task/task.h"
 
 namespace stride {
 
-Rollout::Rollout(std::shared_ptr<const Problem> problem)
-    : problem_(std::move(problem)),
-      environment_(problem_),
-      steps_(problem_->bundle.task().rollout().steps()),
-      critic_size_(FrameSize(problem_->critic_inputs)) {}
+Rollout::Rollout(std::shared_ptr<const CompiledTask> compiled)
+    : compiled_(std::move(compiled)),
+      environment_(compiled_),
+      steps_(compiled_->bundle.task().rollout().steps()),
+      critic_size_(FrameSize(compiled_->critic_inputs)) {}
 
 absl::Status Rollout::Run(const v1::RolloutItem& item, const Network& network, v1::Segment* segment,
                           v1::WorkCost* cost) {
   ABSL_RETURN_IF_ERROR(Load(item, segment));
   const int lanes = item.states_size();
-  const double physics_before_s = environment_.plant().simulator().physics_s();
+  const double physics_before_s = environment_.simulation().simulator().physics_s();
   float log_std_sum = 0;
   for (const float std : network.action_std()) log_std_sum += std::log(std);
   std::ranges::fill(*segment->mutable_log_probabilities(), -log_std_sum);
@@ -30,7 +30,7 @@ absl::Status Rollout::Run(const v1::RolloutItem& item, const Network& network, v
     const std::span<const float> means = network.Run(inputs_, &scratch_);
     cost->set_inference_s(cost->inference_s() + SteadySeconds() - start_s);
     for (int lane = 0; lane < lanes; ++lane) {
-      Step(item, lane, step, Row(means, lane, problem_->path.joints()), network.action_std(),
+      Step(item, lane, step, Row(means, lane, compiled_->path.joints()), network.action_std(),
            segment);
     }
   }
@@ -40,7 +40,7 @@ absl::Status Rollout::Run(const v1::RolloutItem& item, const Network& network, v
     segment->mutable_episodes()->Add(lane.episodes.begin(), lane.episodes.end());
     segment->add_next_states(lane.state.SerializeAsString());
   }
-  cost->set_physics_s(cost->physics_s() + environment_.plant().simulator().physics_s() -
+  cost->set_physics_s(cost->physics_s() + environment_.simulation().simulator().physics_s() -
                       physics_before_s);
   return absl::OkStatus();
 }
@@ -60,7 +60,7 @@ absl::Status Rollout::Load(const v1::RolloutItem& item, v1::Segment* segment) {
           "the state of environment ", item.first_environment() + i, " does not fit the task"));
     }
   }
-  const ControlPath& path = problem_->path;
+  const ControlPath& path = compiled_->path;
   inputs_.resize(lanes * path.input_size());
   segment->Clear();
   Sized(segment->mutable_frames(), lanes * (path.input_size() + (steps_ - 1) * path.frame_size()));
@@ -69,7 +69,7 @@ absl::Status Rollout::Load(const v1::RolloutItem& item, v1::Segment* segment) {
   Sized(segment->mutable_log_probabilities(), lanes * steps_);
   Sized(segment->mutable_rewards(), lanes * steps_);
   Sized(segment->mutable_outcomes(), lanes * steps_);
-  Sized(segment->mutable_reward_sums(), problem_->shape.reward_names_size());
+  Sized(segment->mutable_reward_sums(), compiled_->shape.reward_names_size());
   return absl::OkStatus();
 }
 
@@ -79,7 +79,7 @@ void Rollout::RecordInputs(int lane, int step, v1::Segment* segment) {
                                                     (lane * (steps_ + 1) + step) * critic_size_);
   if (step == steps_) return;
   const std::span<const float> history = View(state.memory().history());
-  const size_t frame_size = problem_->path.frame_size();
+  const size_t frame_size = compiled_->path.frame_size();
   std::ranges::copy(history, Row(std::span(inputs_), lane, history.size()).begin());
   const std::span<const float> fresh = step == 0 ? history : history.last(frame_size);
   const size_t lane_size = history.size() + (steps_ - 1) * frame_size;

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "actor/environment.h"
-#include "common/network.h"
+#include "actor/env/environment.h"
+#include "common/policy/network.h"
 
 namespace stride {
 
@@ -13,7 +13,7 @@ namespace stride {
 // else, not even on how environments are grouped into shards. For one thread.
 class Rollout {
  public:
-  explicit Rollout(std::shared_ptr<const Problem> problem);
+  explicit Rollout(std::shared_ptr<const CompiledTask> compiled);
 
   // Adds the time spent to `cost`.
   absl::Status Run(const v1::RolloutItem& item, const Network& network, v1::Segment* segment,
@@ -32,7 +32,7 @@ class Rollout {
   void Step(const v1::RolloutItem& item, int lane, int step, std::span<const float> mean,
             std::span<const float> std, v1::Segment* segment);
 
-  std::shared_ptr<const Problem> problem_;
+  std::shared_ptr<const CompiledTask> compiled_;
   Environment environment_;
   int steps_, critic_size_;
   std::vector<Lane> lanes_;

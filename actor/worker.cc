@@ -1,13 +1,13 @@
 #include "actor/worker.h"
 
+#include "common/base/numbers.h"
+#include "common/base/sealed_file.h"
 #include "common/clock.h"
-#include "common/numbers.h"
-#include "common/sealed_file.h"
 
 namespace stride {
 
-absl::StatusOr<Network> NetworkFor(const Problem& problem, const v1::Network& weights) {
-  const ControlPath& path = problem.path;
+absl::StatusOr<Network> NetworkFor(const CompiledTask& compiled, const v1::Network& weights) {
+  const ControlPath& path = compiled.path;
   return Network::Create(weights, path.frame_size(), path.interface().history(), path.joints());
 }
 
@@ -35,9 +35,9 @@ absl::Status Worker::Try(const v1::WorkItem& item, const Network& network, v1::W
   }
 }
 
-absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const Problem>& problem) {
+absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const CompiledTask>& compiled) {
   constexpr int kHidden = 32, kEnvironments = 4;
-  const ControlPath& path = problem->path;
+  const ControlPath& path = compiled->path;
   Random random(0, Stream::kWeights, 0);
   const auto fill = [&](auto* field, int size, double min, double max) {
     for (float& value : Sized(field, size)) value = static_cast<float>(random.Uniform(min, max));
@@ -52,11 +52,11 @@ absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const Problem>& pr
     fill(layer->mutable_weights(), inputs * outputs, -0.1, 0.1);
     fill(layer->mutable_biases(), outputs, -0.1, 0.1);
   }
-  ABSL_ASSIGN_OR_RETURN(const Network network, NetworkFor(*problem, weights));
+  ABSL_ASSIGN_OR_RETURN(const Network network, NetworkFor(*compiled, weights));
   v1::WorkItem item;
   for (int i = 0; i < kEnvironments; ++i) item.mutable_rollout()->add_states();
   v1::WorkResult result;
-  Worker(problem).Do(item, network, &result);
+  Worker(compiled).Do(item, network, &result);
   if (result.has_error()) return absl::InternalError(result.error());
   return Sha256(Serialize(result.segment()));
 }

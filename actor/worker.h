@@ -4,19 +4,19 @@
 #include <memory>
 #include <string>
 
+#include "actor/evaluation/walk_test.h"
 #include "actor/rollout.h"
-#include "actor/walk_test.h"
 
 namespace stride {
 
 // Checks weights against the problem.
-absl::StatusOr<Network> NetworkFor(const Problem& problem, const v1::Network& weights);
+absl::StatusOr<Network> NetworkFor(const CompiledTask& compiled, const v1::Network& weights);
 
 // Does work items. It keeps nothing from one to the next but memory. For one thread.
 class Worker {
  public:
-  explicit Worker(const std::shared_ptr<const Problem>& problem)
-      : rollout_(problem), test_(problem) {}
+  explicit Worker(const std::shared_ptr<const CompiledTask>& compiled)
+      : rollout_(compiled), test_(compiled) {}
 
   // A failure is a result too. Reusing `result` saves its allocations.
   void Do(const v1::WorkItem& item, const Network& network, v1::WorkResult* result);
@@ -29,7 +29,7 @@ class Worker {
 };
 
 // The hash of a small fixed rollout. Machines that agree on it compute the same trajectories.
-absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const Problem>& problem);
+absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const CompiledTask>& compiled);
 
 }  // namespace stride
 

@@ -1,17 +1,14 @@
-# The sensor-to-motor path: all that a robot needs of this folder.
-stride_library(stride_policy
-  SOURCES control_path.cc csv.cc dense_layer.cc files.cc footsteps/plan.cc footsteps/plan_file.cc
-          footsteps/planner.cc inputs.cc network.cc policy.cc recorded_step.cc reference.cc sealed_file.cc
-  LINKS stride_policy_proto ${STRIDE_STATUS_MACROS} absl::statusor absl::str_format absl::strings OpenSSL::Crypto)
-stride_optimize(dense_layer.cc network.cc)
+stride_library(stride_base FOLDER base
+  LINKS protobuf::libprotobuf ${STRIDE_STATUS_MACROS} absl::statusor absl::str_format absl::strings OpenSSL::Crypto)
+stride_library(stride_policy FOLDER policy LINKS stride_base stride_policy_proto)
+stride_optimize(policy/dense_layer.cc policy/network.cc)
+stride_library(stride_footsteps FOLDER footsteps LINKS stride_policy)
 
 if(STRIDE_ONLINE)
-  stride_library(stride_rpc SOURCES rpc/channel.cc LINKS stride_policy gRPC::grpc++)
+  stride_library(stride_rpc FOLDER rpc LINKS stride_base gRPC::grpc++)
 endif()
 
 if(STRIDE_TRAINING)
-  stride_library(stride_common
-    SOURCES config/problems.cc config/schema.cc config/task_checks.cc config/task_loader.cc
-            config/yaml_reader.cc config/yaml_writer.cc task.cc walk_verdict.cc
+  stride_library(stride_task FOLDER task
     LINKS stride_policy stride_training_proto utf8_range::utf8_validity yaml-cpp::yaml-cpp)
 endif()

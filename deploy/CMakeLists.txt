@@ -1,13 +1,9 @@
-stride_library(stride_robot
-  SOURCES controller.cc flight_recorder.cc navigator.cc program.cc safety.cc
-  LINKS stride_policy absl::str_format Threads::Threads)
-set(installed stride_policy_proto stride_policy stride_robot)
-
+stride_library(stride_flight_log FOLDER log LINKS stride_policy Threads::Threads)
+stride_library(stride_robot FOLDER . LINKS stride_flight_log stride_footsteps)
+set(installed stride_policy_proto stride_base stride_policy stride_footsteps stride_flight_log stride_robot)
 
 if(STRIDE_ONLINE)
-  stride_library(stride_robot_online
-    SOURCES online/policy_client.cc online/query_session.cc
-    LINKS stride_robot stride_rpc stride_serving_proto)
+  stride_library(stride_robot_online FOLDER online LINKS stride_robot stride_rpc stride_serving_proto)
   list(APPEND installed stride_serving_proto stride_rpc stride_robot_online)
 endif()
 
@@ -26,7 +22,7 @@ install(EXPORT stride NAMESPACE stride:: FILE strideTargets.cmake DESTINATION li
 configure_file(strideConfig.cmake.in strideConfig.cmake @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/strideConfig.cmake DESTINATION lib/cmake/stride COMPONENT robot)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/deploy DESTINATION include/stride
-  COMPONENT robot FILES_MATCHING PATTERN "*.h" PATTERN config EXCLUDE PATTERN examples EXCLUDE)
+  COMPONENT robot FILES_MATCHING PATTERN "*.h" PATTERN task EXCLUDE PATTERN examples EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/generated/stride/v1/policy.pb.h DESTINATION include/stride/stride/v1 COMPONENT robot)
 if(NOT STRIDE_STATUS_MACROS)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/older_abseil/absl DESTINATION include/stride COMPONENT robot)

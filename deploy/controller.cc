@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/numbers.h"
-#include "common/trained_ranges.h"
+#include "common/base/numbers.h"
+#include "common/policy/trained_ranges.h"
 
 namespace stride {
 
@@ -22,12 +22,12 @@ Controller::Controller(Hardware* hardware, ControllerOptions options, FlightReco
       joint_names_(hardware->JointNames()) {}
 
 absl::Status Controller::SetPolicy(PolicySource source) {
-  ABSL_ASSIGN_OR_RETURN(auto program,
-                        Program::Create(std::move(source), joint_names_, options_.absent_joints));
+  ABSL_ASSIGN_OR_RETURN(
+      auto bound, BoundPolicy::Create(std::move(source), joint_names_, options_.absent_joints));
   const std::scoped_lock lock(callers_);
-  armable_ = CheckStands(program->trained());
-  programs_.draft() = std::move(program);
-  programs_.Publish();
+  armable_ = CheckStands(bound->trained());
+  bound_policies_.draft() = std::move(bound);
+  bound_policies_.Publish();
   return absl::OkStatus();
 }
 
@@ -45,15 +45,14 @@ void Controller::SetVelocity(const Command& command) {
 }
 
 std::string_view Controller::policy_sha256() const {
-  return program_ == nullptr
-             ? ""
-             : std::string_view(program_->sha256().data(), program_->sha256().size());
+  return bound_ == nullptr ? ""
+                           : std::string_view(bound_->sha256().data(), bound_->sha256().size());
 }
 
 void Controller::Step(double now_s) {
   // Read before the policy is fetched, so that an Arm finds the policy that was set before it.
   const int requests = requests_.exchange(0);
-  if (state_ == State::kPassive && programs_.Fetch()) program_ = programs_.latest().get();
+  if (state_ == State::kPassive && bound_policies_.Fetch()) bound_ = bound_policies_.latest().get();
   if (velocities_.Fetch()) velocity_received_s_ = now_s;
   const State before = state_;
   const Fault found = Sense(now_s);
@@ -63,32 +62,32 @@ void Controller::Step(double now_s) {
   Drive(now_s, found != Fault::kBadSensors && found != Fault::kStaleSensors);
   last_step_s_ = now_s;
 
-  if (program_ == nullptr || state_ == State::kRunning ||
+  if (bound_ == nullptr || state_ == State::kRunning ||
       (state_ == before && now_s < next_period_s_))
     return;
-  next_period_s_ = now_s + program_->path().interface().control_dt_s() - kSlackS;
-  program_->KeepWarm();
+  next_period_s_ = now_s + bound_->path().interface().control_dt_s() - kSlackS;
+  bound_->KeepWarm();
   SensorFrame sent;
   for (size_t h = 0; h < joint_names_.size(); ++h)
     sent.joint_positions_rad[h] = commands_.joints[h].target_rad;
-  Record(now_s, -1, program_->InPolicyOrder(readings_.sensors),
-         program_->InPolicyOrder(sent).joint_positions_rad);
+  Record(now_s, -1, bound_->InPolicyOrder(readings_.sensors),
+         bound_->InPolicyOrder(sent).joint_positions_rad);
 }
 
 Fault Controller::Sense(double now_s) {
   if (!hardware_->Read(&readings_)) return Fault::kStaleSensors;
-  if (program_ == nullptr) return Fault::kNone;
+  if (bound_ == nullptr) return Fault::kNone;
   const Fault fault =
       CheckReadings(readings_, static_cast<int>(joint_names_.size()), now_s, options_);
   if (fault != Fault::kNone) return fault;
-  if (!program_->path().MissingEstimate(readings_.sensors).empty()) return Fault::kMissingEstimate;
+  if (!bound_->path().MissingEstimate(readings_.sensors).empty()) return Fault::kMissingEstimate;
   const bool active = state_ == State::kRamping || state_ == State::kRunning;
   const bool on_time = now_s >= last_step_s_ && now_s - last_step_s_ <= options_.max_step_gap_s;
   return active && !on_time ? Fault::kMissedDeadline : Fault::kNone;
 }
 
 void Controller::Transition(int requests, Fault found, double now_s) {
-  if (program_ == nullptr) return;
+  if (bound_ == nullptr) return;
   if ((requests & kStop) != 0) return Damp(Fault::kOperatorStop);
   if (state_ == State::kRamping || state_ == State::kRunning) {
     if (found != Fault::kNone) return Damp(found);
@@ -99,12 +98,12 @@ void Controller::Transition(int requests, Fault found, double now_s) {
       waiting_ = false;
     }
   } else if ((requests & kArm) != 0) {
-    fault_ = program_->trained().stands() ? found : Fault::kPolicyCannotStand;
+    fault_ = bound_->trained().stands() ? found : Fault::kPolicyCannotStand;
     if (fault_ != Fault::kNone) return;
     state_ = State::kRamping;
     ramp_start_s_ = now_s;
     ramp_from_rad_ = readings_.sensors.joint_positions_rad;
-    for (int h = 0; const Program::Joint& joint : program_->joints())
+    for (int h = 0; const BoundPolicy::Joint& joint : bound_->joints())
       targets_rad_[h++] = joint.spec->rest_rad();
   } else if ((requests & kRelax) != 0) {
     state_ = State::kPassive;
@@ -117,7 +116,7 @@ void Controller::Damp(Fault fault) {
 }
 
 void Controller::RunPolicy(double now_s) {
-  const double period_s = program_->path().interface().control_dt_s();
+  const double period_s = bound_->path().interface().control_dt_s();
   const bool due = now_s + kSlackS >= next_period_s_;
   if (waiting_) {
     TakeAnswer(due ||
@@ -128,36 +127,36 @@ void Controller::RunPolicy(double now_s) {
   if (now_s - next_period_s_ > period_s) return Damp(Fault::kMissedDeadline);
   next_period_s_ += period_s;
   asked_s_ = now_s;
-  asked_with_ = program_->InPolicyOrder(readings_.sensors);
+  asked_with_ = bound_->InPolicyOrder(readings_.sensors);
   const bool restart = policy_step_ == 0;
-  if (const v1::PolicyInterface& interface = program_->path().interface(); interface.has_stance()) {
-    const v1::StepLimits& limits = program_->trained().steps();
+  if (const v1::PolicyInterface& interface = bound_->path().interface(); interface.has_stance()) {
+    const v1::StepLimits& limits = bound_->trained().steps();
     command_ =
-        navigator_.Step(asked_with_, restart ? 0 : program_->phase(), interface.stance(), limits);
+        navigator_.Step(asked_with_, restart ? 0 : bound_->phase(), interface.stance(), limits);
     if (!IsNearFootsteps(command_, asked_with_.position_world_m.value_or(Vector3{}),
                          interface.stance(), limits))
       return Damp(Fault::kOffPlan);
   } else {
     command_ = HeldVelocity(now_s);
   }
-  program_->Ask(asked_with_, command_, ++sequence_, restart);
+  bound_->Ask(asked_with_, command_, ++sequence_, restart);
   TakeAnswer(false);
 }
 
 void Controller::TakeAnswer(bool out_of_time) {
-  using Answer = Program::Answer;
-  const Answer answer = program_->Poll(out_of_time);
+  using Answer = BoundPolicy::Answer;
+  const Answer answer = bound_->Poll(out_of_time);
   waiting_ = answer == Answer::kWaiting;
   if (waiting_) return;
   if (answer == Answer::kNone) return Damp(Fault::kNoAction);
   ++(answer == Answer::kLocal    ? local_steps_
      : answer == Answer::kServer ? server_steps_
                                  : covered_steps_);
-  for (int h = 0; const Program::Joint& joint : program_->joints()) {
+  for (int h = 0; const BoundPolicy::Joint& joint : bound_->joints()) {
     targets_rad_[h++] =
-        joint.index < 0 ? joint.spec->rest_rad() : program_->targets_rad()[joint.index];
+        joint.index < 0 ? joint.spec->rest_rad() : bound_->targets_rad()[joint.index];
   }
-  Record(asked_s_, policy_step_++, asked_with_, program_->targets_rad());
+  Record(asked_s_, policy_step_++, asked_with_, bound_->targets_rad());
 }
 
 Command Controller::HeldVelocity(double now_s) const {
@@ -165,16 +164,16 @@ Command Controller::HeldVelocity(double now_s) const {
   const double share = overdue_s <= 0                ? 1
                        : overdue_s < options_.fade_s ? 1 - overdue_s / options_.fade_s
                                                      : 0;
-  const Command held = HoldToTrained(velocities_.latest(), program_->trained());
+  const Command held = HoldToTrained(velocities_.latest(), bound_->trained());
   return HoldToTrained({share * held.vx_m_s, share * held.vy_m_s, share * held.yaw_rate_rad_s},
-                       program_->trained());
+                       bound_->trained());
 }
 
 void Controller::Drive(double now_s, bool sensors_usable) {
   commands_.expires_s = now_s + options_.command_lifetime_s;
   const State state = state_;
-  for (size_t h = 0; program_ != nullptr && h < joint_names_.size(); ++h) {
-    const v1::PolicyJoint& spec = *program_->joints()[h].spec;
+  for (size_t h = 0; bound_ != nullptr && h < joint_names_.size(); ++h) {
+    const v1::PolicyJoint& spec = *bound_->joints()[h].spec;
     MotorCommand& command = commands_.joints[h];
     command = {spec.rest_rad(), 0, state == State::kPassive ? 0 : spec.kd(),
                spec.torque_limit_nm()};
@@ -198,8 +197,8 @@ void Controller::Drive(double now_s, bool sensors_usable) {
 void Controller::Record(double now_s, int64_t policy_step, const SensorFrame& sensors,
                         const JointValues& targets_rad) {
   if (recorder_ == nullptr) return;
-  recorder_->Add({now_s, policy_step < 0 ? state() : State::kRunning, fault_, program_->sha256(),
-                  policy_step, program_->path().joints(), sensors,
+  recorder_->Add({now_s, policy_step < 0 ? state() : State::kRunning, fault_, bound_->sha256(),
+                  policy_step, bound_->path().joints(), sensors,
                   policy_step < 0 ? Command() : command_, targets_rad});
 }
 

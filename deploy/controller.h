@@ -5,9 +5,9 @@
 #include <memory>
 #include <mutex>
 
-#include "deploy/flight_recorder.h"
+#include "deploy/bound_policy.h"
+#include "deploy/log/flight_recorder.h"
 #include "deploy/navigator.h"
-#include "deploy/program.h"
 #include "deploy/safety.h"
 
 namespace stride {
@@ -79,7 +79,7 @@ class Controller {
   // Orders the other threads among themselves. Step never takes it.
   std::mutex callers_;
   absl::Status armable_ = absl::FailedPreconditionError("there is no policy to arm");
-  Mailbox<std::unique_ptr<Program>> programs_;
+  Mailbox<std::unique_ptr<BoundPolicy>> bound_policies_;
   Mailbox<Command> velocities_;
   Navigator navigator_;
   std::atomic<int> requests_ = 0;
@@ -88,7 +88,7 @@ class Controller {
   std::atomic<int64_t> local_steps_ = 0, server_steps_ = 0, covered_steps_ = 0;
 
   // Step's own.
-  Program* program_ = nullptr;
+  BoundPolicy* bound_ = nullptr;
   Readings readings_;
   MotorCommands commands_;
   // In the hardware's order.

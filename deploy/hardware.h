@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/sensor_frame.h"
+#include "common/policy/sensor_frame.h"
 
 namespace stride {
 

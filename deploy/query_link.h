@@ -4,7 +4,7 @@
 
 #include <semaphore>
 
-#include "common/sensor_frame.h"
+#include "common/policy/sensor_frame.h"
 #include "deploy/mailbox.h"
 #include "stride/v1/policy.pb.h"
 

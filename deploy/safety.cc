@@ -4,19 +4,6 @@
 
 namespace stride {
 
-std::string_view NameOf(State state) {
-  constexpr std::string_view kNames[] = {"passive", "ramping", "running", "damping"};
-  return kNames[static_cast<int>(state)];
-}
-
-std::string_view NameOf(Fault fault) {
-  constexpr std::string_view kNames[] = {
-      "none",        "operator_stop",      "tilt",      "stale_sensors",
-      "bad_sensors", "missed_deadline",    "no_action", "missing_estimate",
-      "off_plan",    "policy_cannot_stand"};
-  return kNames[static_cast<int>(fault)];
-}
-
 Fault CheckReadings(const Readings& readings, int joints, double now_s,
                     const ControllerOptions& options) {
   // Every comparison is written to fail on NaN.

@@ -1,42 +1,14 @@
-// The controller's states, why it leaves them, and the limits it keeps.
+// The limits that the controller keeps.
 #ifndef STRIDE_DEPLOY_SAFETY_H_
 #define STRIDE_DEPLOY_SAFETY_H_
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "deploy/hardware.h"
+#include "deploy/state.h"
 
 namespace stride {
-
-enum class State {
-  // No torque.
-  kPassive,
-  // To the rest pose. A biped cannot balance yet: hold it, or hang it with its feet on the ground.
-  kRamping,
-  kRunning,
-  // Joints resist motion and hold no pose.
-  kDamping,
-};
-
-enum class Fault {
-  kNone,
-  kOperatorStop,
-  kTilt,
-  kStaleSensors,
-  kBadSensors,
-  kMissedDeadline,
-  kNoAction,
-  // The policy's inputs need one that the driver does not give.
-  kMissingEstimate,
-  // The next footsteps are further from the robot than training ever had them.
-  kOffPlan,
-  kPolicyCannotStand,
-};
-
-std::string_view NameOf(State state);
-std::string_view NameOf(Fault fault);
 
 struct ControllerOptions {
   double ramp_s = 2;

@@ -1,8 +1,8 @@
 #include "learner/evaluator.h"
 
-#include "common/random.h"
-#include "common/task.h"
-#include "common/walk_verdict.h"
+#include "common/base/random.h"
+#include "common/task/task.h"
+#include "common/task/walk_verdict.h"
 
 namespace stride {
 

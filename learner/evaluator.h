@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "learner/work_exchange.h"
+#include "learner/dispatch/work_exchange.h"
 #include "stride/v1/checkpoint.pb.h"
 
 namespace stride {

@@ -1,9 +1,9 @@
 #include "learner/trainer.h"
 
 #include "common/clock.h"
-#include "common/task.h"
-#include "learner/curriculum.h"
-#include "learner/run_state.h"
+#include "common/task/task.h"
+#include "learner/run/curriculum.h"
+#include "learner/run/run_state.h"
 
 namespace stride {
 

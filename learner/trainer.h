@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "learner/evaluator.h"
-#include "learner/metrics_log.h"
-#include "learner/run_folder.h"
+#include "learner/run/metrics_log.h"
+#include "learner/run/run_folder.h"
 
 namespace stride {
 
@@ -33,7 +33,7 @@ class TrainingObserver {
 class Trainer {
  public:
   struct Parts {
-    const v1::ProblemShape& shape;
+    const v1::TensorSpec& shape;
     Algorithm& algorithm;
     WorkExchange& exchange;
     const RunFolder& folder;

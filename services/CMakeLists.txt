@@ -6,26 +6,20 @@ add_custom_command(OUTPUT build_id.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   DEPENDS ${rollout_sources} COMMENT "Hashing the sources" VERBATIM)
 
-stride_library(stride_services GLUE
-  SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc json.cc lookup.cc machine.cc onnx_export.cc route.cc testing.cc
-          monitoring/metrics.cc monitoring/metrics_server.cc
-          rehearsal/bad_network.cc rehearsal/rehearsal.cc rehearsal/simulated_robot.cc rehearsal/test_stand.cc
-          reports/assessment.cc reports/comparison.cc reports/curves.cc reports/live_page.cc
-          reports/page.cc reports/tensorboard.cc reports/wandb.cc
-          rpc/access.cc rpc/certificates.cc rpc/server.cc
-          serving/control_session.cc serving/policy_service.cc serving/policy_store.cc serving/releases.cc
-          training/actor_client.cc training/local_actors.cc training/progress.cc
-          training/rollout_service.cc training/run_setup.cc training/session.cc training/sweep.cc
-  LINKS stride_actor stride_ppo stride_rollout_proto stride_robot_online gRPC::grpc++_reflection
-        indicators::indicators ONNX::onnx_proto prometheus-cpp::pull nlohmann_json::nlohmann_json
-        httplib::httplib anl absl::crc32c ZLIB::ZLIB)
-
-stride_library(stride_cli GLUE
-  SOURCES cli/bench_command.cc cli/cli11.cc cli/completion.cc cli/experiment_commands.cc cli/experiment_flags.cc
-          cli/main.cc cli/play_command.cc cli/policy_commands.cc
-          cli/policy_flags.cc cli/robot_commands.cc cli/robot_flags.cc cli/task_commands.cc
-          cli/training_commands.cc cli/training_flags.cc
-  LINKS stride_services stride_import stride_viewer CLI11::CLI11 absl::log_globals)
+stride_library(stride_platform GLUE FOLDER platform SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc
+  LINKS stride_actor stride_learner nlohmann_json::nlohmann_json)
+stride_library(stride_rpc_servers GLUE FOLDER rpc
+  LINKS stride_rpc stride_task gRPC::grpc++_reflection prometheus-cpp::pull)
+stride_library(stride_assessment GLUE FOLDER evaluation LINKS stride_platform)
+stride_library(stride_serving GLUE FOLDER serving LINKS stride_assessment stride_rpc_servers stride_serving_proto)
+stride_library(stride_rehearsal GLUE FOLDER rehearsal LINKS stride_assessment stride_robot_online)
+stride_library(stride_reports GLUE FOLDER reports LINKS stride_assessment httplib::httplib anl)
+stride_library(stride_export GLUE FOLDER export LINKS stride_reports ONNX::onnx_proto absl::crc32c ZLIB::ZLIB)
+stride_library(stride_experiments GLUE FOLDER experiments LINKS stride_reports)
+stride_library(stride_training GLUE FOLDER training
+  LINKS stride_export stride_serving stride_nn stride_rollout_proto indicators::indicators)
+stride_library(stride_cli GLUE FOLDER cli
+  LINKS stride_training stride_experiments stride_rehearsal stride_import stride_render CLI11::CLI11 absl::log_globals)
 target_compile_definitions(stride_cli PRIVATE CLI11_COMPILE)
 
 add_executable(stride ${PROJECT_BINARY_DIR}/empty.cc)

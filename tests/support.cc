@@ -2,29 +2,29 @@
 
 #include <fstream>
 
-#include "common/config/task_loader.h"
-#include "common/numbers.h"
-#include "common/random.h"
-#include "common/task.h"
+#include "common/base/numbers.h"
+#include "common/base/random.h"
+#include "common/task/task.h"
+#include "common/task/task_loader.h"
 
 namespace stride {
 
-absl::StatusOr<std::shared_ptr<const Problem>> TryTask(const std::string& task,
-                                                       const std::vector<std::string>& settings) {
-  Problems problems;
+absl::StatusOr<std::shared_ptr<const CompiledTask>> TryTask(
+    const std::string& task, const std::vector<std::string>& settings) {
+  Diagnostics diagnostics;
   ABSL_ASSIGN_OR_RETURN(const v1::TaskBundle bundle,
-                        LoadTask(Configs(), task, settings, &problems));
-  return Problem::Create(bundle, problems);
+                        LoadTask(Configs(), task, settings, &diagnostics));
+  return CompiledTask::Create(bundle, diagnostics);
 }
 
-std::shared_ptr<const Problem> Task(const std::string& task,
-                                    const std::vector<std::string>& settings) {
+std::shared_ptr<const CompiledTask> Task(const std::string& task,
+                                         const std::vector<std::string>& settings) {
   return TryTask(task, settings).value();
 }
 
-v1::Network RandomWeights(const Problem& problem, double size, uint64_t seed) {
+v1::Network RandomWeights(const CompiledTask& compiled, double size, uint64_t seed) {
   constexpr int kHidden = 20;
-  const ControlPath& path = problem.path;
+  const ControlPath& path = compiled.path;
   Random random(seed);
   const auto fill = [&](auto* field, int count, double centre, double half_width) {
     for (float& value : Sized(field, count)) value = centre + random.Within(half_width);
@@ -41,12 +41,12 @@ v1::Network RandomWeights(const Problem& problem, double size, uint64_t seed) {
   return network;
 }
 
-std::shared_ptr<const Policy> RandomPolicy(const Problem& problem, uint64_t seed) {
+std::shared_ptr<const Policy> RandomPolicy(const CompiledTask& compiled, uint64_t seed) {
   v1::Policy policy;
-  *policy.mutable_interface() = problem.shape.interface();
-  *policy.mutable_network() = RandomWeights(problem, 0.1, seed);
-  *policy.mutable_trained() = TrainedRangesOf(problem.bundle.task());
-  policy.set_task_bundle(Serialize(problem.bundle));
+  *policy.mutable_interface() = compiled.shape.interface();
+  *policy.mutable_network() = RandomWeights(compiled, 0.1, seed);
+  *policy.mutable_trained() = TrainedRangesOf(compiled.bundle.task());
+  policy.set_task_bundle(Serialize(compiled.bundle));
   return Policy::Create(policy).value();
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "actor/problem.h"
-#include "common/policy.h"
+#include "actor/env/compiled_task.h"
+#include "common/policy/policy.h"
 #include "gmock/gmock.h"
 
 namespace stride {
@@ -37,15 +37,15 @@ auto FailsWith(const auto&... parts) {
 
 inline Path Configs() { return Path(STRIDE_SOURCE_DIR) / "configs"; }
 
-absl::StatusOr<std::shared_ptr<const Problem>> TryTask(
+absl::StatusOr<std::shared_ptr<const CompiledTask>> TryTask(
     const std::string& task, const std::vector<std::string>& settings = {});
 // Throws if the task is refused.
-std::shared_ptr<const Problem> Task(const std::string& task,
-                                    const std::vector<std::string>& settings = {});
+std::shared_ptr<const CompiledTask> Task(const std::string& task,
+                                         const std::vector<std::string>& settings = {});
 
 // One hidden layer of seeded weights, within ±size.
-v1::Network RandomWeights(const Problem& problem, double size, uint64_t seed = 1);
-std::shared_ptr<const Policy> RandomPolicy(const Problem& problem, uint64_t seed = 1);
+v1::Network RandomWeights(const CompiledTask& compiled, double size, uint64_t seed = 1);
+std::shared_ptr<const Policy> RandomPolicy(const CompiledTask& compiled, uint64_t seed = 1);
 
 // Its name has a space and Chinese characters, as a user's may.
 class TemporaryFolder : public ScratchFolder {

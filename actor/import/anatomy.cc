@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
-#include "common/geometry.h"
+#include "common/base/geometry.h"
 
 namespace stride {
 
@@ -86,7 +86,7 @@ absl::Status AssignRoles(const Anatomy& anatomy, v1::Side side, Leg* leg) {
 Vector3d Mirrored(const Vector3d& point_m) { return {point_m.x(), -point_m.y(), point_m.z()}; }
 
 absl::Status PairMirrors(Anatomy* anatomy) {
-  Problems problems;
+  Diagnostics diagnostics;
   for (MovingJoint& joint : anatomy->joints) {
     const SourceJoint& source = (*anatomy)[joint];
     // An axis of rotation mirrors the other way round from a point.
@@ -101,9 +101,9 @@ absl::Status PairMirrors(Anatomy* anatomy) {
     if (joint.role == v1::JOINT_ROLE_OTHER && &*twin != &joint)
       joint.side = source.anchor_m.y() > 0 ? v1::SIDE_LEFT : v1::SIDE_RIGHT;
     if (miss(*twin) > 0.1)
-      problems.AddAt("joint", Quoted(source.name), "no moving joint is its mirror image");
+      diagnostics.AddAt("joint", Quoted(source.name), "no moving joint is its mirror image");
   }
-  return problems.ToStatus();
+  return diagnostics.ToStatus();
 }
 
 void FindSole(int leg, Anatomy* anatomy) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "actor/import/description.h"
-#include "stride/v1/config.pb.h"
+#include "stride/v1/task.pb.h"
 
 namespace stride {
 

@@ -1,6 +1,6 @@
 #include "actor/import/description.h"
 
-#include "common/geometry.h"
+#include "common/base/geometry.h"
 
 namespace stride {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "common/config/problems.h"
-#include "common/files.h"
+#include "common/base/files.h"
+#include "common/task/diagnostics.h"
 
 namespace stride {
 

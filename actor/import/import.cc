@@ -6,7 +6,7 @@
 #include "actor/import/mjcf_writer.h"
 #include "actor/import/robot_file.h"
 #include "actor/import/urdf_reader.h"
-#include "common/config/yaml_writer.h"
+#include "common/task/yaml_writer.h"
 
 namespace stride {
 

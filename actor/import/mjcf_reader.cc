@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "actor/import/shapes.h"
-#include "actor/mujoco.h"
+#include "actor/model/mujoco.h"
 
 namespace stride {
 
@@ -34,7 +34,7 @@ absl::Status Strip(const Path& path, mjSpec* spec, Description* description) {
     mjs_delete(spec, element);
   }
   description->unreadable_meshes = static_cast<int>(unreadable.size());
-  Problems problems;
+  Diagnostics diagnostics;
   for (mjsElement* element : All(spec, mjOBJ_GEOM)) {
     mjsGeom* geom = mjs_asGeom(element);
     const mjsBody* body = mjs_getParent(element);
@@ -43,9 +43,9 @@ absl::Status Strip(const Path& path, mjSpec* spec, Description* description) {
     if (!scenery && !unreadable.contains(*geom->meshname)) continue;
     if (!scenery && !body->explicitinertial &&
         (std::isnan(geom->mass) ? geom->density : geom->mass) > 0) {
-      problems.AddAt(path.string(), "body " + Quoted(*mjs_getName(body->element)),
-                     "its mass comes from the mesh " + Quoted(*geom->meshname) +
-                         ", which cannot be read; supply that, or add an <inertial>");
+      diagnostics.AddAt(path.string(), "body " + Quoted(*mjs_getName(body->element)),
+                        "its mass comes from the mesh " + Quoted(*geom->meshname) +
+                            ", which cannot be read; supply that, or add an <inertial>");
     }
     mjs_delete(spec, element);
   }
@@ -54,7 +54,7 @@ absl::Status Strip(const Path& path, mjSpec* spec, Description* description) {
                             mjOBJ_HFIELD, mjOBJ_MATERIAL, mjOBJ_TEXTURE}) {
     for (mjsElement* element : All(spec, type)) mjs_delete(spec, element);
   }
-  return problems.ToStatus();
+  return diagnostics.ToStatus();
 }
 
 void MendInertias(mjSpec* spec, Description* description) {

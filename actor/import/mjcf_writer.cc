@@ -3,7 +3,7 @@
 #include <tinyxml2.h>
 
 #include "absl/strings/str_format.h"
-#include "common/geometry.h"
+#include "common/base/geometry.h"
 
 namespace stride {
 

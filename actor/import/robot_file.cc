@@ -1,8 +1,8 @@
 #include "actor/import/robot_file.h"
 
 #include "absl/strings/str_format.h"
-#include "common/config/task_loader.h"
-#include "common/sensor_frame.h"
+#include "common/policy/sensor_frame.h"
+#include "common/task/task_loader.h"
 
 namespace stride {
 

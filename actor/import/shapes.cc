@@ -1,6 +1,6 @@
 #include "actor/import/shapes.h"
 
-#include "actor/mujoco.h"
+#include "actor/model/mujoco.h"
 
 namespace stride {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "actor/import/shapes.h"
-#include "actor/mujoco.h"
+#include "actor/model/mujoco.h"
 
 namespace stride {
 
@@ -55,18 +55,18 @@ class Reader {
       }
     }
     std::erase_if(roots, [&](const auto& root) { return !joints_from_.contains(root.first); });
-    if (roots.size() != 1 && problems_.empty()) {
+    if (roots.size() != 1 && diagnostics_.empty()) {
       Fail(robot, absl::StrCat("its links must form one tree, but the roots are [",
                                absl::StrJoin(std::views::keys(roots), ", "), "]"));
     }
     for (const auto& [name, link] : roots) AddLink(link, -1, Isometry3d::Identity(), {});
-    ABSL_RETURN_IF_ERROR(problems_.ToStatus());
+    ABSL_RETURN_IF_ERROR(diagnostics_.ToStatus());
     return std::move(description_);
   }
 
  private:
   void Fail(const Element* element, const std::string& cause) {
-    problems_.AddAt(
+    diagnostics_.AddAt(
         absl::StrCat(path_.string(), ":", element->GetLineNum()),
         absl::StrCat("<", element->Name(), ">",
                      element->Attribute("name") ? " " + Quoted(Text(element, "name")) : ""),
@@ -199,7 +199,7 @@ class Reader {
   }
 
   const Path path_;
-  Problems problems_;
+  Diagnostics diagnostics_;
   Description description_;
   std::map<std::string, const Element*> links_;
   std::multimap<std::string, const Element*> joints_from_;

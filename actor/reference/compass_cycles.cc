@@ -1,8 +1,8 @@
 // Maps the compass gait onto a robot's legs by inverse kinematics.
 #include "actor/reference/compass_gait.h"
 #include "actor/reference/joint_cycles.h"
-#include "common/gait_clock.h"
-#include "common/status.h"
+#include "common/base/status.h"
+#include "common/policy/gait_clock.h"
 
 namespace stride {
 
@@ -12,7 +12,7 @@ constexpr int kSpeeds = 9;
 
 // Damped least squares, with the base fixed and the foot turned as `level`. Returns the distance
 // left.
-double Reach(int foot, const Vector3& target_m, const Quaternion& level, Simulator* simulator,
+double Reach(int foot, const Vector3& target_m, const Quaternion& level, MujocoScene* simulator,
              JointValues* pose_rad) {
   constexpr int kIterations = 20;
   constexpr double kDamping = 1e-4;
@@ -45,7 +45,7 @@ double Reach(int foot, const Vector3& target_m, const Quaternion& level, Simulat
 }
 
 // From the left hip's pitch axis down to the sole, with the simulator in the rest pose.
-double LegM(const Simulator& simulator) {
+double LegM(const MujocoScene& simulator) {
   for (const JointSpec& joint : simulator.robot().joints) {
     if (joint.role != v1::JOINT_ROLE_HIP_PITCH) continue;
     return VectorAt(simulator.data()->xanchor, simulator.model()->dof_jntid[joint.dof_index])[2] -
@@ -58,7 +58,7 @@ double LegM(const Simulator& simulator) {
 
 absl::StatusOr<JointCycles> CompassCycles(const v1::Task& task,
                                           const v1::PolicyInterface& interface,
-                                          Simulator* simulator) {
+                                          MujocoScene* simulator) {
   const RobotModel& robot = simulator->robot();
   simulator->Pose(robot.RestPose());
   const double leg_m = LegM(*simulator), slope_rad = task.reference().compass_slope_rad(),

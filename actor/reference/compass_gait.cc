@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
-#include "common/geometry.h"
-#include "common/status.h"
+#include "common/base/geometry.h"
+#include "common/base/status.h"
 
 namespace stride {
 

@@ -1,8 +1,8 @@
 #include "actor/reference/joint_cycles.h"
 
-#include "common/csv.h"
-#include "common/reference.h"
-#include "common/status.h"
+#include "common/base/csv.h"
+#include "common/base/status.h"
+#include "common/policy/reference.h"
 
 namespace stride {
 
@@ -92,7 +92,7 @@ absl::StatusOr<JointCycles> CsvCycles(const v1::TaskBundle& bundle, const std::s
   return cycles;
 }
 
-v1::ReferenceGait ReferenceFrom(const JointCycles& cycles, Simulator* simulator) {
+v1::ReferenceGait ReferenceFrom(const JointCycles& cycles, MujocoScene* simulator) {
   v1::ReferenceGait gait;
   gait.set_phases(kReferencePhases);
   for (const auto& [speed_m_s, cycle] : cycles) {

@@ -1,7 +1,7 @@
 #include "common/footsteps/plan.h"
 
 #include "absl/strings/str_format.h"
-#include "common/status.h"
+#include "common/base/status.h"
 
 namespace stride {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/sensor_frame.h"
+#include "common/policy/sensor_frame.h"
 #include "stride/v1/policy.pb.h"
 
 namespace stride {

@@ -1,8 +1,8 @@
 #include "common/footsteps/plan_file.h"
 
-#include "common/csv.h"
+#include "common/base/csv.h"
+#include "common/base/status.h"
 #include "common/footsteps/plan.h"
-#include "common/status.h"
 
 namespace stride {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/files.h"
-#include "common/sensor_frame.h"
+#include "common/base/files.h"
+#include "common/policy/sensor_frame.h"
 
 namespace stride {
 

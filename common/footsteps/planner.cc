@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "common/status.h"
+#include "common/base/status.h"
 
 namespace stride {
 

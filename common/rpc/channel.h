@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "common/files.h"
+#include "common/base/files.h"
 #include "grpcpp/channel.h"
 
 namespace stride {

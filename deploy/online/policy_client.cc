@@ -1,7 +1,7 @@
 #include "deploy/online/policy_client.h"
 
+#include "common/policy/trained_ranges.h"
 #include "common/rpc/channel.h"
-#include "common/trained_ranges.h"
 #include "deploy/online/query_session.h"
 
 namespace stride {

@@ -2,10 +2,10 @@
 
 #include <thread>
 
+#include "common/base/numbers.h"
 #include "common/clock.h"
-#include "common/control_path.h"
-#include "common/numbers.h"
-#include "common/recorded_step.h"
+#include "common/policy/control_path.h"
+#include "common/policy/recorded_step.h"
 #include "common/rpc/channel.h"
 
 namespace stride {

@@ -2,12 +2,12 @@
 
 #include "actor/worker.h"
 #include "common/clock.h"
-#include "common/task.h"
-#include "learner/ppo.h"
-#include "learner/product_floor.h"
-#include "learner/run_state.h"
-#include "services/json.h"
-#include "services/machine.h"
+#include "common/task/task.h"
+#include "learner/nn/matmul_floor.h"
+#include "learner/nn/ppo.h"
+#include "learner/run/run_state.h"
+#include "services/platform/json.h"
+#include "services/platform/process.h"
 
 namespace stride {
 
@@ -46,11 +46,11 @@ class Meter final : public TrainingObserver {
 // Microseconds for each step, with nothing else running.
 absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
   constexpr double kEachS = 1;
-  ABSL_ASSIGN_OR_RETURN(const auto problem, Problem::Create(state.bundle()));
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(state.bundle()));
   ABSL_ASSIGN_OR_RETURN(const Network network,
-                        NetworkFor(*problem, LatestWeights(state).network()));
+                        NetworkFor(*compiled, LatestWeights(state).network()));
   const v1::Task& task = state.bundle().task();
-  Worker worker(problem);
+  Worker worker(compiled);
   std::vector<v1::Segment> segments(ShardCount(task));
   double steps = 0, rollout_s = 0, physics_s = 0, inference_s = 0, coding_s = 0;
   v1::WorkResult result;
@@ -71,7 +71,7 @@ absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
       }
     }
   }
-  ABSL_ASSIGN_OR_RETURN(const auto ppo, MakePpo(state, problem->shape));
+  ABSL_ASSIGN_OR_RETURN(const auto ppo, MakePpo(state, compiled->shape));
   ppo->Update(segments, 0);
   double update_s = 0, updates = 0;
   for (; update_s < kEachS; ++updates) {
@@ -83,7 +83,7 @@ absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
               {"inference", 1e6 * inference_s / steps},
               {"serialization", 1e6 * coding_s / steps},
               {"ppo_update", 1e6 * update_s / (updates * BatchSteps(task))},
-              {"matrix_product_floor", 1e6 * ProductFloorS(state, problem->shape)}};
+              {"matrix_product_floor", 1e6 * MatmulFloorS(state, compiled->shape)}};
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "services/cli/flags.h"
-#include "services/machine.h"
+#include "services/platform/process.h"
 
 namespace stride {
 namespace {

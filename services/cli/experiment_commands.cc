@@ -2,12 +2,12 @@
 
 #include <iostream>
 
-#include "services/machine.h"
-#include "services/reports/comparison.h"
+#include "services/experiments/comparison.h"
+#include "services/experiments/sweep.h"
+#include "services/export/wandb.h"
+#include "services/platform/process.h"
 #include "services/reports/page.h"
-#include "services/reports/wandb.h"
 #include "services/rpc/access.h"
-#include "services/training/sweep.h"
 
 namespace stride {
 

@@ -1,7 +1,7 @@
 #ifndef STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
 #define STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
 
-#include "services/route.h"
+#include "services/evaluation/footstep_request.h"
 #include "services/training/session.h"
 
 namespace stride {
@@ -21,7 +21,7 @@ struct CompareOptions {
 struct PlayOptions {
   std::string policy;
   v1::Conditions conditions;
-  RouteOptions route;
+  FootstepRequest route;
   Path video;
   std::optional<double> seconds;
   int width = 640;

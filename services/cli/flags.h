@@ -6,7 +6,7 @@
 #include <functional>
 #include <memory>
 
-#include "common/status.h"
+#include "common/base/status.h"
 
 namespace stride {
 
@@ -57,10 +57,10 @@ class Compute;
 class Conditions;
 }  // namespace v1
 struct ListenOptions;
-struct RouteOptions;
+struct FootstepRequest;
 
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions);
-void AddRouteFlags(CLI::App& app, RouteOptions& route);
+void AddRouteFlags(CLI::App& app, FootstepRequest& route);
 void AddComputeFlags(CLI::App& app, v1::Compute& compute);
 void AddListenFlags(CLI::App& app, ListenOptions& listen);
 

@@ -3,9 +3,9 @@
 #include <csignal>
 
 #include "absl/log/globals.h"
-#include "services/build_id.h"
 #include "services/cli/flags.h"
-#include "services/machine.h"
+#include "services/platform/build_id.h"
+#include "services/platform/process.h"
 
 namespace {
 

@@ -3,14 +3,14 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "actor/viewer.h"
-#include "actor/walk_test.h"
+#include "actor/evaluation/walk_test.h"
+#include "actor/render/viewer.h"
 #include "common/clock.h"
-#include "common/trained_ranges.h"
-#include "common/walk_verdict.h"
+#include "common/policy/trained_ranges.h"
+#include "common/task/walk_verdict.h"
 #include "services/cli/experiment_commands.h"
-#include "services/lookup.h"
-#include "services/machine.h"
+#include "services/platform/process.h"
+#include "services/platform/resolve_names.h"
 
 namespace stride {
 
@@ -35,10 +35,11 @@ bool Steer(char key, Command* command, TestEpisode* episode) {
   return key != '\033';
 }
 
-absl::Status Interact(const Policy& policy, const Problem& problem, const v1::TestSlice& test,
-                      const FootstepPlan& plan, double seconds, Plant* plant, Viewer* viewer) {
+absl::Status Interact(const Policy& policy, const CompiledTask& compiled, const v1::TestSlice& test,
+                      const FootstepPlan& plan, double seconds, Simulation* simulation,
+                      Viewer* viewer) {
   const double dt_s = policy.interface().control_dt_s(), start_s = SteadySeconds();
-  Command command = TestCommand(problem, test, 0);
+  Command command = TestCommand(compiled, test, 0);
   std::optional<TestEpisode> episode;
   double due_s = start_s;
   while (SteadySeconds() - start_s < seconds) {
@@ -47,7 +48,7 @@ absl::Status Interact(const Policy& policy, const Problem& problem, const v1::Te
     while (due_s <= SteadySeconds() || !episode) {
       due_s += dt_s;
       if (!episode || !episode->Step(command))
-        episode.emplace(problem, policy.network(), test, 0, plan, plant);
+        episode.emplace(compiled, policy.network(), test, 0, plan, simulation);
     }
     viewer->Draw(plan.empty()
                      ? Describe(command) + "\nW S, Q E, A D steer; space stops; I J K L push"
@@ -95,24 +96,24 @@ absl::Status PlayCommand(const PlayOptions& options) {
     return Invalid("--video: the name must end in .mp4 or .gif");
   if (options.width % 8 != 0) return Invalid("--width: must be a multiple of 8");
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
-  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
-  ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*problem, options.conditions));
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTaskOf(*policy));
+  ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*compiled, options.conditions));
   const v1::TestSlice test = WholeTest(options.conditions, 0, 1);
-  ABSL_ASSIGN_OR_RETURN(const Route route, RouteFor(*problem, options.route, test));
-  Plant plant(std::move(robot));
-  TestEpisode episode(*problem, policy->network(), test, 0, route.plan, &plant);
+  ABSL_ASSIGN_OR_RETURN(const RequestedPlan route, PlanFor(*compiled, options.route, test));
+  Simulation simulation(std::move(robot));
+  TestEpisode episode(*compiled, policy->network(), test, 0, route.plan, &simulation);
   const int height = options.width * 3 / 4;
-  ABSL_ASSIGN_OR_RETURN(const auto viewer, Viewer::Open(plant.simulator(), options.width, height,
-                                                        options.video.empty()));
+  ABSL_ASSIGN_OR_RETURN(const auto viewer, Viewer::Open(simulation.simulator(), options.width,
+                                                        height, options.video.empty()));
   viewer->Mark(route.plan, route.obstacles);
   if (options.video.empty())
-    return Interact(*policy, *problem, test, route.plan, options.seconds.value_or(INFINITY), &plant,
-                    viewer.get());
+    return Interact(*policy, *compiled, test, route.plan, options.seconds.value_or(INFINITY),
+                    &simulation, viewer.get());
   const auto footsteps = static_cast<int>(std::ranges::count_if(route.plan, &Footstep::lifts));
   const double usual_s =
-      route.plan.empty() ? kVideoS : PlanTimeLimitS(problem->bundle.task(), footsteps);
+      route.plan.empty() ? kVideoS : PlanTimeLimitS(compiled->bundle.task(), footsteps);
   return Film(options, options.seconds.value_or(usual_s), height,
-              policy->interface().control_dt_s(), TestCommand(*problem, test, 0), &episode,
+              policy->interface().control_dt_s(), TestCommand(*compiled, test, 0), &episode,
               viewer.get());
 }
 

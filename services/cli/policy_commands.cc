@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "services/json.h"
-#include "services/lookup.h"
-#include "services/onnx_export.h"
+#include "services/export/onnx_export.h"
+#include "services/platform/json.h"
+#include "services/platform/resolve_names.h"
 
 namespace stride {
 

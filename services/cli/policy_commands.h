@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "common/files.h"
-#include "services/reports/assessment.h"
+#include "common/base/files.h"
+#include "services/evaluation/assessment.h"
 
 namespace stride {
 

@@ -1,6 +1,6 @@
 #include "services/cli/flags.h"
 #include "services/cli/policy_commands.h"
-#include "services/route.h"
+#include "services/evaluation/footstep_request.h"
 
 namespace stride {
 
@@ -34,7 +34,7 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
       "With footsteps, one mode, such as stairs_up");
 }
 
-void AddRouteFlags(CLI::App& app, RouteOptions& route) {
+void AddRouteFlags(CLI::App& app, FootstepRequest& route) {
   auto* plan =
       app.add_option("--plan", route.plan, "Footsteps to walk: a CSV file of x, y, z and heading")
           ->type_name("FILE")

@@ -2,15 +2,15 @@
 
 #include <iostream>
 
-#include "common/trained_ranges.h"
-#include "common/walk_verdict.h"
-#include "services/json.h"
-#include "services/lookup.h"
-#include "services/machine.h"
-#include "services/monitoring/metrics.h"
-#include "services/monitoring/metrics_server.h"
+#include "common/policy/trained_ranges.h"
+#include "common/task/walk_verdict.h"
+#include "services/platform/json.h"
+#include "services/platform/process.h"
+#include "services/platform/resolve_names.h"
 #include "services/rpc/certificates.h"
+#include "services/rpc/metrics_server.h"
 #include "services/serving/releases.h"
+#include "services/training/metrics.h"
 
 namespace stride {
 
@@ -123,9 +123,9 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status ReplayCommand(const ReplayOptions& options) {
+absl::Status FlightReplayCommand(const FlightReplayOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
-  ABSL_ASSIGN_OR_RETURN(const ReplayResult result, ReplayFlight(options.log, *policy));
+  ABSL_ASSIGN_OR_RETURN(const FlightReplayResult result, ReplayFlight(options.log, *policy));
   Print({{"steps", result.steps},
          {"skipped_steps", result.skipped_steps},
          {"largest_difference_rad", result.largest_difference_rad},

@@ -27,7 +27,7 @@ struct RehearseOptions {
   bool query = false, as_json = false;
 };
 
-struct ReplayOptions {
+struct FlightReplayOptions {
   Path log;
   std::string policy;
   bool as_json = false;
@@ -36,7 +36,7 @@ struct ReplayOptions {
 absl::Status ServeCommand(const ServeOptions& options);
 absl::Status ReleaseCommand(const ReleaseOptions& options);
 absl::Status RehearseCommand(const RehearseOptions& options);
-absl::Status ReplayCommand(const ReplayOptions& options);
+absl::Status FlightReplayCommand(const FlightReplayOptions& options);
 absl::Status CertsCommand(const Path& folder, int days);
 
 }  // namespace stride

@@ -79,8 +79,9 @@ void AddRobotCommands(Commands* commands) {
     AddRehearseFlags(app, options);
   }
   {
-    auto [app, options] = commands->Add<ReplayOptions>(
-        "replay", "Run a policy on a robot's flight log", "flight.log x2-robust", ReplayCommand);
+    auto [app, options] =
+        commands->Add<FlightReplayOptions>("replay", "Run a policy on a robot's flight log",
+                                           "flight.log x2-robust", FlightReplayCommand);
     app.add_option("LOG", options.log, "A flight log")->required();
     app.add_option("POLICY", options.policy, kPolicyHelp)->required();
     app.add_flag("--json", options.as_json, kJsonHelp);

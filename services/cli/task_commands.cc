@@ -4,12 +4,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "actor/env/rewards/reward.h"
+#include "actor/evaluation/task_review.h"
 #include "actor/import/import.h"
-#include "actor/reward.h"
-#include "actor/task_review.h"
-#include "common/config/yaml_writer.h"
-#include "services/lookup.h"
-#include "services/machine.h"
+#include "common/task/yaml_writer.h"
+#include "services/platform/process.h"
+#include "services/platform/resolve_names.h"
 
 namespace stride {
 
@@ -26,8 +26,8 @@ absl::Status ImportCommand(const ImportOptions& options) {
   for (const auto& [path, text] : files) ABSL_RETURN_IF_ERROR(WriteFileAtomically(path, text));
   for (const std::string& note : robot.notes) std::cout << note << "\n";
   const std::string task = files.back().first;
-  ABSL_ASSIGN_OR_RETURN(const auto problem, LoadProblem(task, {}));
-  for (const Finding& finding : ReviewTask(*problem)) {
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(task, {}));
+  for (const Finding& finding : ReviewTask(*compiled)) {
     if (!finding.passed)
       std::cout << "To fix: " << finding.question << " No: " << finding.answer << "\n";
   }
@@ -36,9 +36,9 @@ absl::Status ImportCommand(const ImportOptions& options) {
 }
 
 absl::Status CheckCommand(const CheckOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const auto problem, LoadProblem(options.task, options.settings));
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(options.task, options.settings));
   int failed = 0;
-  for (const Finding& finding : ReviewTask(*problem)) {
+  for (const Finding& finding : ReviewTask(*compiled)) {
     std::cout << finding.question << (finding.passed ? " yes: " : " NO: ") << finding.answer
               << "\n";
     failed += !finding.passed;
@@ -50,7 +50,7 @@ absl::Status CheckCommand(const CheckOptions& options) {
 
 absl::Status TermsCommand() {
   std::cout << "# Reward terms\n\n`stride terms` prints this page from the table in "
-               "`actor/reward_terms.cc`. "
+               "`actor/env/rewards/reward_terms.cc`. "
                "[Tasks](tasks.md#rewards) explains weights, shapes and gates.\n\n"
                "v and w are the base's velocities and g is gravity's direction, all in its own "
                "frame. q0 is the rest pose, and "

@@ -5,14 +5,14 @@
 
 #include "absl/strings/str_format.h"
 #include "actor/worker.h"
-#include "common/task.h"
-#include "learner/run_state.h"
-#include "services/json.h"
-#include "services/machine.h"
-#include "services/monitoring/metrics.h"
-#include "services/monitoring/metrics_server.h"
+#include "common/task/task.h"
+#include "learner/run/run_state.h"
+#include "services/platform/json.h"
+#include "services/platform/process.h"
 #include "services/reports/page.h"
+#include "services/rpc/metrics_server.h"
 #include "services/training/local_actors.h"
+#include "services/training/metrics.h"
 
 namespace stride {
 
@@ -72,10 +72,10 @@ absl::Status ReplayItemCommand(const Path& run) {
   v1::FailedItem failed;
   if (!failed.ParseFromString(bytes))
     return Invalid(FailedItemPath(run).string(), ": not a work item");
-  ABSL_ASSIGN_OR_RETURN(const auto problem, Problem::Create(state.bundle()));
-  ABSL_ASSIGN_OR_RETURN(const Network network, NetworkFor(*problem, failed.weights().network()));
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(state.bundle()));
+  ABSL_ASSIGN_OR_RETURN(const Network network, NetworkFor(*compiled, failed.weights().network()));
   v1::WorkResult result;
-  Worker(problem).Do(failed.item(), network, &result);
+  Worker(compiled).Do(failed.item(), network, &result);
   if (result.has_error()) return absl::InternalError(result.error());
   std::cout << "The item succeeds on this machine.\n";
   return absl::OkStatus();

@@ -4,7 +4,7 @@
 #include "services/cli/flags.h"
 #include "services/cli/task_commands.h"
 #include "services/cli/training_commands.h"
-#include "services/machine.h"
+#include "services/platform/process.h"
 
 namespace stride {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "deploy/query_link.h"
 
 namespace stride {

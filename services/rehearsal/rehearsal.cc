@@ -1,10 +1,10 @@
 #include "services/rehearsal/rehearsal.h"
 
-#include "actor/footsteps/plan_meter.h"
-#include "actor/gait_meter.h"
-#include "actor/walk_test.h"
-#include "common/walk_verdict.h"
-#include "services/lookup.h"
+#include "actor/evaluation/gait_meter.h"
+#include "actor/evaluation/plan_meter.h"
+#include "actor/evaluation/walk_test.h"
+#include "common/task/walk_verdict.h"
+#include "services/platform/resolve_names.h"
 #include "services/rehearsal/test_stand.h"
 
 namespace stride {
@@ -15,11 +15,11 @@ namespace {
 constexpr double kStandingS = 1, kStandingM = 0.03;
 
 // Stands, hands the route to the navigator, and goes on until the robot stands again.
-absl::Status FollowRoute(const RehearsalOptions& options, const Route& route,
-                         const std::string& mode, double period_s, TestStand* stand,
-                         RehearsalResult* result) {
+absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& route,
+                        const std::string& mode, double period_s, TestStand* stand,
+                        RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
-  const Truth& truth = robot.plant().truth();
+  const BodyState& truth = robot.simulation().truth();
   bool upright = true;
   for (const double end_s = robot.now_s() + period_s; upright && robot.now_s() < end_s;)
     upright = stand->TickUpright();
@@ -31,7 +31,7 @@ absl::Status FollowRoute(const RehearsalOptions& options, const Route& route,
     ABSL_ASSIGN_OR_RETURN(plan, route.goal ? navigator.WalkTo(*route.goal, route.obstacles)
                                            : navigator.Follow(steps));
   }
-  GaitMeter gait({}, robot.tick_s(), robot.plant().WeightN());
+  GaitMeter gait({}, robot.tick_s(), robot.simulation().WeightN());
   PlanMeter meter(mode, std::move(plan), /*either_foot=*/false);
   const double cancel_s = robot.now_s() + options.stop_commands_at_s.value_or(INFINITY);
   double step_began_s = 0;
@@ -52,8 +52,8 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
                    RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
   const double start_s = robot.now_s();
-  const Truth& truth = robot.plant().truth();
-  GaitMeter meter(command, robot.tick_s(), robot.plant().WeightN());
+  const BodyState& truth = robot.simulation().truth();
+  GaitMeter meter(command, robot.tick_s(), robot.simulation().WeightN());
   bool upright = true;
   std::optional<Vector3> stood_at_m;
   while (upright && robot.now_s() - start_s < options.length_s) {
@@ -76,11 +76,11 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
 
 absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& policy,
                                          const RehearsalOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(*policy));
-  ABSL_ASSIGN_OR_RETURN(const auto robot, TestRobot(*problem, options.conditions));
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTaskOf(*policy));
+  ABSL_ASSIGN_OR_RETURN(const auto robot, TestRobot(*compiled, options.conditions));
   const v1::TestSlice test = WholeTest(options.conditions, options.seed, options.episodes);
   // Bad routes are refused before the flight log is made.
-  ABSL_ASSIGN_OR_RETURN(Route route, RouteFor(*problem, options.route, test));
+  ABSL_ASSIGN_OR_RETURN(RequestedPlan route, PlanFor(*compiled, options.route, test));
   std::unique_ptr<FlightRecorder> recorder;
   if (!options.record.empty()) {
     ABSL_ASSIGN_OR_RETURN(recorder, FlightRecorder::Open(options.record));
@@ -91,8 +91,8 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
                                      : WriteFileAtomically(cache, policy->bytes()));
   RehearsalResult result;
   for (int index = 0; index < options.episodes; ++index) {
-    if (options.route.empty()) route.plan = TestPlan(*problem, test, index);
-    const Command command = TestCommand(*problem, test, index);
+    if (options.route.empty()) route.plan = TestPlan(*compiled, test, index);
+    const Command command = TestCommand(*compiled, test, index);
     TestStand stand(robot, policy->interface(), options, index, route.plan, recorder.get(),
                     &result);
     ABSL_RETURN_IF_ERROR(stand.Boot(policy, cache));
@@ -100,11 +100,11 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
     if (route.plan.empty()) {
       FollowCommand(options, command, &stand, &result);
     } else {
-      const std::string mode = options.route.empty() ? TestMode(*problem, test, index)
+      const std::string mode = options.route.empty() ? TestMode(*compiled, test, index)
                                : route.goal          ? "goal"
                                                      : "plan";
       ABSL_RETURN_IF_ERROR(
-          FollowRoute(options, route, mode, problem->path.PeriodS({}), &stand, &result));
+          FollowPlan(options, route, mode, compiled->path.PeriodS({}), &stand, &result));
     }
     stand.Tally();
   }

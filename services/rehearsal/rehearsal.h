@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "deploy/controller.h"
-#include "services/route.h"
+#include "services/evaluation/footstep_request.h"
 #include "stride/v1/evaluation.pb.h"
 
 namespace stride {
@@ -19,7 +19,7 @@ struct RehearsalOptions {
   bool cache = true;
   double loss = 0, network_delay_ms = 0;
   v1::Conditions conditions;
-  RouteOptions route;
+  FootstepRequest route;
   bool shuffle_joints = false;
   int episodes = 1;
   double length_s = 20;

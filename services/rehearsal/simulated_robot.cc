@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "actor/walk_test.h"
+#include "actor/evaluation/walk_test.h"
 
 namespace stride {
 
@@ -10,14 +10,14 @@ SimulatedRobot::SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
                                const v1::PolicyInterface& interface,
                                const v1::Conditions& conditions, FootstepPlan plan,
                                bool shuffle_joints, Random random)
-    : plant_(robot),
+    : simulation_(robot),
       plan_(std::move(plan)),
       tick_s_(interface.control_dt_s() / robot->substeps),
       delay_ticks_(std::lround(conditions.delay_ms() / 1000 / tick_s_)),
       written_(delay_ticks_ + 1) {
-  if (!plan_.empty()) plant_.LayStairs(plan_, 0);
-  plant_.Reset(TestRandomization(conditions), {}, random, &state_);
-  sensed_ = plant_.Sense();
+  if (!plan_.empty()) simulation_.LayStairs(plan_, 0);
+  simulation_.Reset(TestRandomization(conditions), {}, random, &state_);
+  sensed_ = simulation_.Sense();
 
   const int moving = interface.joints_size();
   order_.resize(moving + interface.frozen_joints_size());
@@ -34,7 +34,7 @@ SimulatedRobot::SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
 bool SimulatedRobot::Read(Readings* readings) {
   *readings = {now_s(), sensed_};
   for (size_t h = 0; h < order_.size(); ++h) {
-    const bool moves = std::cmp_less(order_[h], plant_.robot().joints.size());
+    const bool moves = std::cmp_less(order_[h], simulation_.robot().joints.size());
     readings->sensors.joint_positions_rad[h] =
         moves ? sensed_.joint_positions_rad[order_[h]] : rest_rad_[h];
     readings->sensors.joint_velocities_rad_s[h] =
@@ -53,11 +53,11 @@ void SimulatedRobot::Write(const MotorCommands& commands) {
 }
 
 bool SimulatedRobot::Advance(bool held, int footstep) {
-  if (std::exchange(laid_for_, footstep) != footstep) plant_.LayStairs(plan_, footstep);
+  if (std::exchange(laid_for_, footstep) != footstep) simulation_.LayStairs(plan_, footstep);
   const DriveCommand& oldest = written_[++ticks_ % written_.size()];
   if (held) return true;
-  if (!plant_.StepDrives(oldest)) return false;
-  sensed_ = plant_.Sense();
+  if (!simulation_.StepDrives(oldest)) return false;
+  sensed_ = simulation_.Sense();
   return true;
 }
 

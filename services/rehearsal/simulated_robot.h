@@ -4,8 +4,8 @@
 #include <deque>
 #include <memory>
 
-#include "actor/plant.h"
-#include "actor/problem.h"
+#include "actor/env/compiled_task.h"
+#include "actor/env/simulation.h"
 #include "deploy/hardware.h"
 
 namespace stride {
@@ -30,11 +30,11 @@ class SimulatedRobot final : public Hardware {
 
   double now_s() const { return static_cast<double>(ticks_) * tick_s_; }
   double tick_s() const { return tick_s_; }
-  const Plant& plant() const { return plant_; }
+  const Simulation& simulation() const { return simulation_; }
 
  private:
-  Plant plant_;
-  v1::PlantState state_;
+  Simulation simulation_;
+  v1::SimulationState state_;
   const FootstepPlan plan_;
   int laid_for_ = 0;
   const double tick_s_;

@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "actor/gait_meter.h"
+#include "actor/evaluation/gait_meter.h"
 #include "common/clock.h"
-#include "common/walk_verdict.h"
-#include "services/machine.h"
+#include "common/task/walk_verdict.h"
+#include "services/platform/process.h"
 
 namespace stride {
 
@@ -62,13 +62,13 @@ void TestStand::Tally() {
 }
 
 bool TestStand::OnBothFeet() const {
-  const auto& [left, right] = robot_.plant().truth().feet;
+  const auto& [left, right] = robot_.simulation().truth().feet;
   return std::max(left.clearance_m, right.clearance_m) < kLiftedM;
 }
 
 bool TestStand::TickUpright() {
   return Tick() && controller_.state() == State::kRunning &&
-         !HasFallen(robot_.plant().truth(), robot_.plant().robot().rest_height_m);
+         !HasFallen(robot_.simulation().truth(), robot_.simulation().robot().rest_height_m);
 }
 
 bool TestStand::Tick() {

@@ -4,7 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "learner/run_folder.h"
+#include "learner/run/run_folder.h"
 
 namespace stride {
 

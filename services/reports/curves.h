@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "common/files.h"
-#include "learner/update_report.h"
-#include "services/json.h"
+#include "common/base/files.h"
+#include "learner/run/update_report.h"
+#include "services/platform/json.h"
 
 namespace stride {
 

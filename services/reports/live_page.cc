@@ -3,7 +3,7 @@
 #include <httplib.h>
 
 #include "common/clock.h"
-#include "learner/run_state.h"
+#include "learner/run/run_state.h"
 #include "services/reports/curves.h"
 #include "services/reports/page.h"
 
@@ -25,7 +25,7 @@ class Server final : public LivePage {
     http_.set_payload_max_length(1024);
     Route("/", "text/html; charset=utf-8", [this] { return RenderPage(Data()); });
     Route("/data", "application/json", [this] { return Dump(Data()); });
-    Route("/replay", "application/json", [this] { return Replay(); });
+    Route("/animation", "application/json", [this] { return Animation(); });
     port_ = http_.bind_to_any_port("127.0.0.1");
     if (port_ < 0) return;
     thread_ = std::jthread([this] { http_.listen_after_bind(); });
@@ -92,11 +92,11 @@ class Server final : public LivePage {
     return data;
   }
 
-  absl::StatusOr<std::string> Replay() {
+  absl::StatusOr<std::string> Animation() {
     const auto state = State();
     ABSL_ASSIGN_OR_RETURN(const auto policy, MakePolicy(*state, interface_, LatestWeights(*state)));
-    ABSL_ASSIGN_OR_RETURN(const Json replay, ReplayJson(*policy));
-    return Dump(replay);
+    ABSL_ASSIGN_OR_RETURN(const Json animation, AnimationJson(*policy));
+    return Dump(animation);
   }
 
   const std::string name_;

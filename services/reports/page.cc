@@ -1,21 +1,21 @@
 #include "services/reports/page.h"
 
 #include "absl/strings/str_replace.h"
-#include "actor/replay.h"
-#include "common/task.h"
-#include "learner/curriculum.h"
-#include "learner/run_folder.h"
-#include "learner/run_state.h"
-#include "services/lookup.h"
-#include "services/machine.h"
-#include "services/reports/assessment.h"
+#include "actor/evaluation/animation.h"
+#include "common/task/task.h"
+#include "learner/run/curriculum.h"
+#include "learner/run/run_folder.h"
+#include "learner/run/run_state.h"
+#include "services/evaluation/assessment.h"
+#include "services/platform/process.h"
+#include "services/platform/resolve_names.h"
 #include "services/reports/curves.h"
 
 namespace stride {
 
 namespace {
 
-constexpr double kReplayS = 8;
+constexpr double kAnimationS = 8;
 
 // Tenths of a millimetre are plenty, and a third of the text.
 void Shorten(Json& json) {
@@ -76,10 +76,11 @@ Json StateJson(const v1::Checkpoint& state) {
             {"policy_format", kPolicyFile.format_version}}}};
 }
 
-absl::StatusOr<Json> ReplayJson(const Policy& policy) {
-  ABSL_ASSIGN_OR_RETURN(const auto problem, ProblemOf(policy));
-  ABSL_ASSIGN_OR_RETURN(const v1::Replay replay, RecordReplay(problem, policy.network(), kReplayS));
-  Json json = ToJson(replay);
+absl::StatusOr<Json> AnimationJson(const Policy& policy) {
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTaskOf(policy));
+  ABSL_ASSIGN_OR_RETURN(const v1::Animation animation,
+                        RecordAnimation(compiled, policy.network(), kAnimationS));
+  Json json = ToJson(animation);
   Shorten(json);
   return json;
 }
@@ -90,7 +91,7 @@ absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, b
                {"name", RunName(run)},
                {"state", StateJson(state)},
                {"curves", Curves::Of(run, state.updates()).ToJson()}};
-  ABSL_ASSIGN_OR_RETURN(data["replay"], ReplayJson(*policy));
+  ABSL_ASSIGN_OR_RETURN(data["animation"], AnimationJson(*policy));
   ABSL_ASSIGN_OR_RETURN(
       data["test"], Assess(*policy, {.conditions = {}, .recovery = thorough, .grid = thorough}));
   ABSL_ASSIGN_OR_RETURN(const std::string page, RenderPage(data));

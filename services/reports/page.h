@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "common/policy.h"
-#include "services/json.h"
+#include "common/policy/policy.h"
+#include "services/platform/json.h"
 #include "stride/v1/checkpoint.pb.h"
 
 namespace stride {
@@ -14,7 +14,7 @@ absl::StatusOr<std::string> RenderPage(const Json& data);
 
 // What `stride inspect` says.
 Json StateJson(const v1::Checkpoint& state);
-absl::StatusOr<Json> ReplayJson(const Policy& policy);
+absl::StatusOr<Json> AnimationJson(const Policy& policy);
 
 // Writes RUN/report.html, about the final policy. `thorough` adds pushes and the grid, which take
 // some seconds.

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "common/files.h"
+#include "common/base/files.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/server_context.h"
 

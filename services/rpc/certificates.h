@@ -1,7 +1,7 @@
 #ifndef STRIDE_SERVICES_RPC_CERTIFICATES_H_
 #define STRIDE_SERVICES_RPC_CERTIFICATES_H_
 
-#include "common/files.h"
+#include "common/base/files.h"
 
 namespace stride {
 

@@ -3,10 +3,10 @@
 #include <bitset>
 
 #include "absl/strings/str_join.h"
+#include "common/base/numbers.h"
 #include "common/footsteps/plan.h"
-#include "common/numbers.h"
-#include "common/recorded_step.h"
-#include "common/trained_ranges.h"
+#include "common/policy/recorded_step.h"
+#include "common/policy/trained_ranges.h"
 
 namespace stride {
 
@@ -17,7 +17,7 @@ constexpr uint64_t kMaxGapSteps = 1000;
 
 Vector3 VectorOf(const v1::BaseVector& vector) { return {vector.x(), vector.y(), vector.z()}; }
 
-absl::StatusOr<Command> CommandOf(const v1::VelocityCommand& given, const SensorFrame& sensors,
+absl::StatusOr<Command> CommandOf(const v1::Command& given, const SensorFrame& sensors,
                                   const Policy& policy) {
   const Command asked = FromProto(given);
   const v1::TrainedRanges& trained = policy.description().trained();

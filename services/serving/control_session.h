@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "common/policy.h"
+#include "common/policy/policy.h"
 #include "stride/v1/policy_service.pb.h"
 
 namespace stride {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/synchronization/mutex.h"
-#include "common/policy.h"
-#include "learner/run_folder.h"
+#include "common/policy/policy.h"
+#include "learner/run/run_folder.h"
 #include "stride/v1/policy_service.pb.h"
 
 namespace stride {

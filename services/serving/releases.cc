@@ -6,10 +6,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/config/problems.h"
-#include "common/walk_verdict.h"
-#include "learner/run_folder.h"
-#include "services/testing.h"
+#include "common/task/diagnostics.h"
+#include "common/task/walk_verdict.h"
+#include "learner/run/run_folder.h"
+#include "services/evaluation/local_runner.h"
 
 namespace stride {
 

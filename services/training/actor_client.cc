@@ -8,7 +8,7 @@
 #include "actor/worker.h"
 #include "common/clock.h"
 #include "common/rpc/channel.h"
-#include "services/build_id.h"
+#include "services/platform/build_id.h"
 #include "services/training/rollout_service.h"
 
 namespace stride {
@@ -26,22 +26,22 @@ std::string ActorName() {
 }
 
 // The threads that do one connection's items and send the results.
-class Crew {
+class WorkerThreads {
  public:
-  Crew(const std::shared_ptr<const Problem>& problem, int threads, const ActorHooks& hooks,
-       WorkStream* stream)
+  WorkerThreads(const std::shared_ptr<const CompiledTask>& compiled, int threads,
+                const ActorHooks& hooks, WorkStream* stream)
       : hooks_(hooks), stream_(stream) {
     for (int i = 0; i < threads; ++i) {
-      threads_.emplace_back([this, problem] {
-        if (hooks_.make_worker) return Serve(hooks_.make_worker(problem));
-        Worker worker(problem);
+      threads_.emplace_back([this, compiled] {
+        if (hooks_.make_worker) return Serve(hooks_.make_worker(compiled));
+        Worker worker(compiled);
         Serve(std::bind_front(&Worker::Do, &worker));
       });
     }
   }
 
   // Drops the items not yet begun, and waits for the rest.
-  ~Crew() {
+  ~WorkerThreads() {
     const absl::MutexLock lock(mutex_);
     closed_ = true;
   }
@@ -60,7 +60,7 @@ class Crew {
   bool ShouldWake() const ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return closed_ || !tasks_.empty(); }
 
   std::optional<Task> Next() {
-    const absl::MutexLock lock(mutex_, absl::Condition(this, &Crew::ShouldWake));
+    const absl::MutexLock lock(mutex_, absl::Condition(this, &WorkerThreads::ShouldWake));
     if (closed_) return std::nullopt;
     Task task = std::move(tasks_.front());
     tasks_.pop_front();
@@ -91,8 +91,8 @@ class Crew {
 };
 
 // Whether training is complete. An error is this side's own.
-absl::StatusOr<bool> Converse(const ActorOptions& options, const ActorHooks& hooks,
-                              WorkStream* stream, bool* connected) {
+absl::StatusOr<bool> WorkForLearner(const ActorOptions& options, const ActorHooks& hooks,
+                                    WorkStream* stream, bool* connected) {
   v1::WorkRequest request;
   request.mutable_hello()->set_name(ActorName());
   request.mutable_hello()->set_build(kBuildId);
@@ -100,21 +100,21 @@ absl::StatusOr<bool> Converse(const ActorOptions& options, const ActorHooks& hoo
   v1::WorkResponse response;
   if (!stream->Write(request) || !stream->Read(&response)) return false;
   if (response.has_complete()) return response.complete();
-  ABSL_ASSIGN_OR_RETURN(const auto problem, Problem::Create(response.task()));
-  ABSL_ASSIGN_OR_RETURN(*request.mutable_probe_sha256(), ProbeSha256(problem));
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(response.task()));
+  ABSL_ASSIGN_OR_RETURN(*request.mutable_probe_sha256(), ProbeSha256(compiled));
   if (!stream->Write(request)) return false;
   *connected = true;
   hooks.notify(
-      absl::StrCat("working on ", Quoted(problem->bundle.name()), " for ", options.learner));
+      absl::StrCat("working on ", Quoted(compiled->bundle.name()), " for ", options.learner));
   if (hooks.on_connection) hooks.on_connection(true);
 
   using Version = std::pair<int64_t, std::shared_ptr<const Network>>;
   std::deque<Version> versions;
-  Crew crew(problem, options.threads, hooks, stream);
+  WorkerThreads workers(compiled, options.threads, hooks, stream);
   while (stream->Read(&response)) {
     if (response.has_complete()) return response.complete();
     if (response.has_weights()) {
-      ABSL_ASSIGN_OR_RETURN(Network network, NetworkFor(*problem, response.weights().network()));
+      ABSL_ASSIGN_OR_RETURN(Network network, NetworkFor(*compiled, response.weights().network()));
       versions.emplace_back(response.weights().version(),
                             std::make_shared<const Network>(std::move(network)));
       if (versions.size() > kWeightVersionsKept) versions.pop_front();
@@ -123,7 +123,7 @@ absl::StatusOr<bool> Converse(const ActorOptions& options, const ActorHooks& hoo
     const auto found =
         std::ranges::find(versions, response.item().weights_version(), &Version::first);
     if (found == versions.end()) return absl::InternalError("an item came without its weights");
-    crew.Add(std::move(*response.mutable_item()), found->second);
+    workers.Add(std::move(*response.mutable_item()), found->second);
   }
   return false;
 }
@@ -137,7 +137,7 @@ absl::Status Attempt(const ActorOptions& options, const ActorHooks& hooks,
     return absl::IsNotFound(token) ? absl::UnavailableError(token.message()) : token;
   }
   const std::unique_ptr<WorkStream> stream = stub->Work(&context);
-  const absl::StatusOr<bool> complete = Converse(options, hooks, stream.get(), connected);
+  const absl::StatusOr<bool> complete = WorkForLearner(options, hooks, stream.get(), connected);
   if (hooks.on_connection) hooks.on_connection(false);
   if (!complete.ok()) context.TryCancel();
   stream->WritesDone();

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "actor/problem.h"
-#include "common/network.h"
-#include "learner/run_folder.h"
+#include "actor/env/compiled_task.h"
+#include "common/policy/network.h"
+#include "learner/run/run_folder.h"
 
 namespace stride {
 
@@ -25,7 +25,7 @@ using DoWork = std::function<void(const v1::WorkItem&, const Network&, v1::WorkR
 struct ActorHooks {
   Notify notify;
   // Makes each thread's DoWork. Without it, that is a Worker's.
-  std::function<DoWork(const std::shared_ptr<const Problem>&)> make_worker{};
+  std::function<DoWork(const std::shared_ptr<const CompiledTask>&)> make_worker{};
   // Called from any thread.
   std::function<void(bool connected)> on_connection{};
   std::function<void(const v1::WorkResult&)> on_result{};

@@ -8,7 +8,7 @@
 
 #include <csignal>
 
-#include "services/machine.h"
+#include "services/platform/process.h"
 
 namespace stride {
 

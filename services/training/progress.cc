@@ -8,9 +8,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/clock.h"
-#include "common/task.h"
-#include "learner/curriculum.h"
-#include "services/machine.h"
+#include "common/task/task.h"
+#include "learner/run/curriculum.h"
+#include "services/platform/process.h"
 
 namespace stride {
 

@@ -3,9 +3,9 @@
 #include <deque>
 #include <thread>
 
-#include "common/config/problems.h"
 #include "common/rpc/channel.h"
-#include "services/build_id.h"
+#include "common/task/diagnostics.h"
+#include "services/platform/build_id.h"
 
 namespace stride {
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <string>
 
-#include "learner/run_folder.h"
-#include "learner/work_exchange.h"
+#include "learner/dispatch/work_exchange.h"
+#include "learner/run/run_folder.h"
 #include "services/rpc/access.h"
 #include "stride/v1/rollout_service.grpc.pb.h"
 

@@ -1,15 +1,15 @@
 #include "services/training/run_setup.h"
 
 #include "actor/worker.h"
-#include "common/config/schema.h"
-#include "common/config/task_loader.h"
-#include "common/config/yaml_reader.h"
-#include "learner/compute.h"
-#include "learner/ppo.h"
-#include "learner/run_state.h"
-#include "services/build_id.h"
-#include "services/lookup.h"
-#include "services/machine.h"
+#include "common/task/schema.h"
+#include "common/task/task_loader.h"
+#include "common/task/yaml_reader.h"
+#include "learner/nn/compute.h"
+#include "learner/nn/ppo.h"
+#include "learner/run/run_state.h"
+#include "services/platform/build_id.h"
+#include "services/platform/process.h"
+#include "services/platform/resolve_names.h"
 
 namespace stride {
 
@@ -64,22 +64,22 @@ absl::Status CheckStart(const v1::PolicyInterface& from, const v1::PolicyInterfa
 }
 
 absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path) {
-  ABSL_ASSIGN_OR_RETURN(auto problem, LoadProblem(TaskOf(options), options.settings));
+  ABSL_ASSIGN_OR_RETURN(auto compiled, CompileTask(TaskOf(options), options.settings));
   std::shared_ptr<const Policy> from;
   if (!options.from.empty()) {
     ABSL_ASSIGN_OR_RETURN(from, FindPolicy(options.from));
-    ABSL_RETURN_IF_ERROR(CheckStart(from->interface(), problem->shape.interface()));
+    ABSL_RETURN_IF_ERROR(CheckStart(from->interface(), compiled->shape.interface()));
   }
   v1::Checkpoint state;
-  *state.mutable_bundle() = problem->bundle;
+  *state.mutable_bundle() = compiled->bundle;
   state.mutable_compute()->set_threads(1);
   state.mutable_compute()->set_device("cpu");
   state.mutable_compute()->MergeFrom(options.compute);
   ABSL_ASSIGN_OR_RETURN(*state.mutable_compute(), ResolveCompute(state.compute()));
   state.set_command(CommandOf(options, state.compute()));
   state.set_stride_version(kBuildId);
-  ABSL_ASSIGN_OR_RETURN(*state.mutable_probe_sha256(), ProbeSha256(problem));
-  ABSL_ASSIGN_OR_RETURN(auto algorithm, MakePpo(state, problem->shape,
+  ABSL_ASSIGN_OR_RETURN(*state.mutable_probe_sha256(), ProbeSha256(compiled));
+  ABSL_ASSIGN_OR_RETURN(auto algorithm, MakePpo(state, compiled->shape,
                                                 from ? &from->description().network() : nullptr));
   StartRun(*algorithm, &state);
 
@@ -90,7 +90,7 @@ absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path) {
         ": holds a run already; add --resume to go on with it, or choose another --out"));
   }
   ABSL_RETURN_IF_ERROR(folder.WriteTask(state.bundle()));
-  return OpenedRun{std::move(folder), std::move(problem), std::move(state), std::move(algorithm)};
+  return OpenedRun{std::move(folder), std::move(compiled), std::move(state), std::move(algorithm)};
 }
 
 // A run goes on with the task it stored. Asking for another is a mistake, not a change.
@@ -101,19 +101,19 @@ absl::Status CheckSameTask(const RunOptions& options, v1::TaskBundle stored) {
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
   }
   // With the keys and parameters that are newer than the run at their defaults.
-  Problems problems;
-  Complete(stored.mutable_task(), "", &problems);
-  ABSL_ASSIGN_OR_RETURN(const auto completed, Problem::Create(stored));
+  Diagnostics diagnostics;
+  Complete(stored.mutable_task(), "", &diagnostics);
+  ABSL_ASSIGN_OR_RETURN(const auto completed, CompiledTask::Create(stored));
   stored = completed->bundle;
-  const auto today = LoadProblem(TaskOf(options), options.settings);
+  const auto today = CompileTask(TaskOf(options), options.settings);
   if (today.ok() && Serialize((*today)->bundle) == Serialize(stored)) return absl::OkStatus();
   v1::TaskBundle changed = stored;
   for (const std::string& setting : options.settings)
-    MergeSetting(setting, changed.mutable_task(), &problems);
+    MergeSetting(setting, changed.mutable_task(), &diagnostics);
   changed.mutable_task()->set_robot(stored.task().robot());
-  Complete(changed.mutable_task(), "", &problems);
-  ABSL_RETURN_IF_ERROR(problems.ToStatus());
-  ABSL_ASSIGN_OR_RETURN(const auto asked, Problem::Create(changed, problems));
+  Complete(changed.mutable_task(), "", &diagnostics);
+  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+  ABSL_ASSIGN_OR_RETURN(const auto asked, CompiledTask::Create(changed, diagnostics));
   if (Serialize(asked->bundle) != Serialize(stored)) {
     return Invalid("--seed and --set cannot change a run; start a new one --from it instead");
   }
@@ -129,11 +129,11 @@ absl::StatusOr<OpenedRun> Continue(const RunOptions& options, const Path& path) 
   ABSL_ASSIGN_OR_RETURN(RunFolder folder, RunFolder::Lock(path));
   ABSL_ASSIGN_OR_RETURN(v1::Checkpoint state, LoadRun(path, Say));
   ABSL_RETURN_IF_ERROR(At(path.string(), CheckSameTask(options, state.bundle())));
-  ABSL_ASSIGN_OR_RETURN(auto problem, Problem::Create(state.bundle()));
+  ABSL_ASSIGN_OR_RETURN(auto compiled, CompiledTask::Create(state.bundle()));
   v1::Compute compute = state.compute();
   compute.MergeFrom(options.compute);
   ABSL_ASSIGN_OR_RETURN(compute, ResolveCompute(compute));
-  ABSL_ASSIGN_OR_RETURN(const std::string probe, ProbeSha256(problem));
+  ABSL_ASSIGN_OR_RETURN(const std::string probe, ProbeSha256(compiled));
   if (state.not_reproducible().empty() &&
       (Serialize(compute) != Serialize(state.compute()) || probe != state.probe_sha256())) {
     state.set_not_reproducible(
@@ -141,9 +141,9 @@ absl::StatusOr<OpenedRun> Continue(const RunOptions& options, const Path& path) 
     Say("this run is no longer reproducible: " + state.not_reproducible());
   }
   *state.mutable_compute() = compute;
-  ABSL_ASSIGN_OR_RETURN(auto algorithm, MakePpo(state, problem->shape));
+  ABSL_ASSIGN_OR_RETURN(auto algorithm, MakePpo(state, compiled->shape));
   Say(absl::StrCat("resuming ", path.string(), " at ", StepsOf(state), " steps"));
-  return OpenedRun{std::move(folder), std::move(problem), std::move(state), std::move(algorithm)};
+  return OpenedRun{std::move(folder), std::move(compiled), std::move(state), std::move(algorithm)};
 }
 
 }  // namespace

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "actor/problem.h"
-#include "learner/algorithm.h"
-#include "learner/run_folder.h"
+#include "actor/env/compiled_task.h"
+#include "learner/ppo/algorithm.h"
+#include "learner/run/run_folder.h"
 
 namespace stride {
 
@@ -30,7 +30,7 @@ struct RunOptions {
 
 struct OpenedRun {
   RunFolder folder;
-  std::shared_ptr<const Problem> problem;
+  std::shared_ptr<const CompiledTask> compiled;
   v1::Checkpoint state;
   // For the calling thread.
   std::unique_ptr<Algorithm> algorithm;

@@ -2,16 +2,16 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "common/clock.h"
-#include "common/task.h"
-#include "learner/result_check.h"
-#include "learner/run_state.h"
-#include "services/machine.h"
-#include "services/monitoring/metrics.h"
-#include "services/monitoring/metrics_server.h"
+#include "common/task/task.h"
+#include "learner/dispatch/result_check.h"
+#include "learner/run/run_state.h"
+#include "services/export/tensorboard.h"
+#include "services/platform/process.h"
 #include "services/reports/live_page.h"
 #include "services/reports/page.h"
-#include "services/reports/tensorboard.h"
+#include "services/rpc/metrics_server.h"
 #include "services/training/local_actors.h"
+#include "services/training/metrics.h"
 #include "services/training/progress.h"
 #include "services/training/rollout_service.h"
 
@@ -42,8 +42,8 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   ABSL_ASSIGN_OR_RETURN(const auto metrics, MetricsServer::Start(options.listen.metrics));
   ABSL_ASSIGN_OR_RETURN(OpenedRun run, OpenRun(options.run));
   const Path& folder = run.folder.path();
-  const v1::Task& task = run.problem->bundle.task();
-  const v1::ProblemShape& shape = run.problem->shape;
+  const v1::Task& task = run.compiled->bundle.task();
+  const v1::TensorSpec& shape = run.compiled->shape;
   const int64_t last_update = UpdatesFor(task, options.steps.value_or(task.steps()));
 
   const Path token_path = options.token.empty() ? TokenPath(folder) : options.token;

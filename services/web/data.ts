@@ -3,7 +3,7 @@
 export type Series = (number | null)[];
 export type Curves = Record<string, Series>;
 
-export interface Replay {
+export interface RobotAnimation {
   frame_s: number;
   shapes: { type: string; size_m: number[]; rgba: number[]; poses: number[] }[];
   base_m: number[];
@@ -43,7 +43,7 @@ export interface Run {
   };
   curves: Curves;
   // A report has the first two, and a live page the third.
-  replay?: Replay;
+  animation?: RobotAnimation;
   test?: Test;
   actors?: { name: string; threads: number; results: number }[];
 }

@@ -1,7 +1,7 @@
-import type { Curves, GridCell, Replay, Run, Test } from "./data";
+import type { Curves, GridCell, RobotAnimation, Run, Test } from "./data";
 import { element, section, show, table } from "./dom";
 import { curvePlots, gallery, HEADLINE_CURVES, plot } from "./plots";
-import { player } from "./replay";
+import { player } from "./animation";
 
 function verdict(run: Run): HTMLElement {
   const { test, state } = run;
@@ -64,7 +64,7 @@ function learning(curves: Curves): [HTMLElement, (fresh: Curves) => void] {
 
 export function showRun(main: HTMLElement, first: Run): void {
   const [top, gait, status, tests, curves] = [0, 1, 2, 3, 4].map(() => main.appendChild(element("div", "")));
-  let setCurves: ((fresh: Curves) => void) | undefined, setReplay: ((fresh: Replay) => void) | undefined;
+  let setCurves: ((fresh: Curves) => void) | undefined, setAnimation: ((fresh: RobotAnimation) => void) | undefined;
   const showState = (run: Run) => {
     document.title = `${run.name} - Stride`;
     top.replaceChildren(verdict(run));
@@ -74,14 +74,14 @@ export function showRun(main: HTMLElement, first: Run): void {
     curves.append(made[0]);
     setCurves = made[1];
   };
-  const showReplay = (replay: Replay) => {
-    if (setReplay) return setReplay(replay);
-    const made = player(replay);
+  const showAnimation = (animation: RobotAnimation) => {
+    if (setAnimation) return setAnimation(animation);
+    const made = player(animation);
     gait.append(section(first.actors ? "The newest gait" : "Gait", made[0]));
-    setReplay = made[1];
+    setAnimation = made[1];
   };
   showState(first);
-  if (first.replay) showReplay(first.replay);
+  if (first.animation) showAnimation(first.animation);
   if (first.test) {
     const { test } = first;
     tests.append(section("Walk test", measures(test)), test.grid ? section("Robustness", heatMap(test.grid)) : "", section("Over one gait cycle", cycle(test)));
@@ -96,5 +96,5 @@ export function showRun(main: HTMLElement, first: Run): void {
     }
   };
   void poll("data", showState, 2000);
-  void poll("replay", showReplay, 8000);
+  void poll("animation", showAnimation, 8000);
 }

@@ -1,7 +1,7 @@
-#include "actor/gait_meter.h"
+#include "actor/evaluation/gait_meter.h"
 #include "actor/worker.h"
-#include "common/numbers.h"
-#include "common/walk_verdict.h"
+#include "common/base/numbers.h"
+#include "common/task/walk_verdict.h"
 #include "tests/support.h"
 
 namespace stride {
@@ -21,15 +21,15 @@ std::vector<std::string> Fresh(int count) { return std::vector<std::string>(coun
 
 TEST(RolloutTest, EveryShippedTaskGivesTheSameOnAnyWorkerInAnyGrouping) {
   for (const auto& file : std::filesystem::directory_iterator(Configs() / "tasks")) {
-    const auto problem = Task(file.path(), {"rollout.steps=60"});
-    const Network network = NetworkFor(*problem, RandomWeights(*problem, 0.1)).value();
-    Worker used(problem);
+    const auto compiled = Task(file.path(), {"rollout.steps=60"});
+    const Network network = NetworkFor(*compiled, RandomWeights(*compiled, 0.1)).value();
+    Worker used(compiled);
     const v1::Segment first = Collect(used, network, 0, Fresh(3)).segment();
     const v1::Segment together = Collect(used, network, 0, first.next_states()).segment();
     ASSERT_EQ(together.next_states_size(), 3) << file.path();
     EXPECT_EQ(together.divergence(), "") << file.path();
     for (int i = 0; i < 3; ++i) {
-      Worker fresh(problem);
+      Worker fresh(compiled);
       const v1::Segment alone =
           Collect(fresh, network, i, std::vector{first.next_states(i)}).segment();
       EXPECT_TRUE(alone.next_states(0) == together.next_states(i)) << file.path();
@@ -44,14 +44,14 @@ TEST(RolloutTest, TheSeedChangesTheProbe) {
 }
 
 TEST(RolloutTest, ADivergedEnvironmentIsMarkedAndStartsAgain) {
-  const auto problem = Task("x2-walk");
-  const Network network = NetworkFor(*problem, RandomWeights(*problem, 0.01)).value();
-  Worker worker(problem);
+  const auto compiled = Task("x2-walk");
+  const Network network = NetworkFor(*compiled, RandomWeights(*compiled, 0.01)).value();
+  Worker worker(compiled);
   for (const double speed : {1e12, 5e3, static_cast<double>(NAN)}) {
     v1::Segment before = Collect(worker, network, 0, Fresh(2)).segment();
     v1::EnvironmentState state;
     ASSERT_TRUE(state.ParseFromString(before.next_states(1)));
-    state.mutable_plant()->mutable_motion()->set_qvel(7, speed);
+    state.mutable_simulation()->mutable_motion()->set_qvel(7, speed);
     before.set_next_states(1, state.SerializeAsString());
     const v1::Segment segment = Collect(worker, network, 0, before.next_states()).segment();
     const int index = segment.outcomes_size() / 2;
@@ -65,11 +65,11 @@ TEST(RolloutTest, ADivergedEnvironmentIsMarkedAndStartsAgain) {
 }
 
 TEST(RolloutTest, AStateOfAnotherTaskIsAnErrorNotACrash) {
-  const auto problem = Task("x2-walk"), other = Task("x2-published");
-  Worker worker(problem), other_worker(other);
+  const auto compiled = Task("x2-walk"), other = Task("x2-published");
+  Worker worker(compiled), other_worker(other);
   const auto foreign =
       Collect(other_worker, NetworkFor(*other, RandomWeights(*other, 0.1)).value(), 0, Fresh(1));
-  EXPECT_THAT(Collect(worker, NetworkFor(*problem, RandomWeights(*problem, 0.1)).value(), 0,
+  EXPECT_THAT(Collect(worker, NetworkFor(*compiled, RandomWeights(*compiled, 0.1)).value(), 0,
                       foreign.segment().next_states())
                   .error(),
               HasSubstr("does not fit"));
@@ -85,10 +85,10 @@ class Floating {
     environment->Start(0, 0, &state);
     environment->Reset(0, &state);
   }
-  const Truth& Run(int steps) {
+  const BodyState& Run(int steps) {
     std::vector<double> sums(21);
     for (int i = 0; i < steps; ++i) environment->Step(std::vector<float>(12), sums, &state);
-    return environment->plant().truth();
+    return environment->simulation().truth();
   }
 
   std::optional<Environment> environment;
@@ -162,7 +162,7 @@ TEST(EnvironmentTest, HeadingModeSteersTheShortWay) {
 std::vector<std::string> FailuresOf(double left_m, double right_m, double right_shift,
                                     double command_m_s = 0.3) {
   GaitMeter meter({command_m_s, 0, 0}, 0.02, 400);
-  Truth truth;
+  BodyState truth;
   truth.velocity_yaw_m_s = {0.3, 0, 0};
   for (int i = 0; i < 900; ++i) {
     truth.feet[0].clearance_m = left_m * std::sin(kTwoPi * i / 30);

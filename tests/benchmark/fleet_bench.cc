@@ -54,14 +54,14 @@ void Learner(const Path& folder, size_t actors, double seconds) {
   options.out = folder;
   OpenedRun run = OpenRun(options).value();
   Stub stub(*run.algorithm);
-  WorkExchange exchange(run.state.bundle().task(), run.problem->shape);
+  WorkExchange exchange(run.state.bundle().task(), run.compiled->shape);
   RolloutService service(run.state, Access(EnsureToken(TokenPath(folder)).value()), &exchange,
                          [](const std::string&) {});
   const auto server = RpcServer::Start({}, {&service}, 1 << 26).value();
   std::cout << server->address().ToString() << "\n" << std::flush;
   while (exchange.Status().actors.size() < actors) std::this_thread::sleep_for(Seconds(0.1));
   Meter meter(service, seconds);
-  Trainer::Run({run.problem->shape, stub, exchange, run.folder, {&meter}, 0}, 1 << 30, &run.state)
+  Trainer::Run({run.compiled->shape, stub, exchange, run.folder, {&meter}, 0}, 1 << 30, &run.state)
       .IgnoreError();
   service.Close(/*complete=*/true);
   rusage usage{};
@@ -74,9 +74,9 @@ void Learner(const Path& folder, size_t actors, double seconds) {
 void Actors(const Path& folder, const std::string& address, int count, double step_s) {
   std::once_flag once;
   v1::WorkResult recorded;
-  const auto make_worker = [&](const std::shared_ptr<const Problem>& problem) -> DoWork {
-    return [&, problem](const v1::WorkItem& item, const Network& network, v1::WorkResult* result) {
-      std::call_once(once, [&] { Worker(problem).Do(item, network, &recorded); });
+  const auto make_worker = [&](const std::shared_ptr<const CompiledTask>& compiled) -> DoWork {
+    return [&, compiled](const v1::WorkItem& item, const Network& network, v1::WorkResult* result) {
+      std::call_once(once, [&] { Worker(compiled).Do(item, network, &recorded); });
       if (!result->has_segment()) *result = recorded;
       result->set_id(item.id());
       result->set_weights_version(item.weights_version());

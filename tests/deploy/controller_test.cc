@@ -297,7 +297,7 @@ TEST_F(FlightTest, AWholeFlightAllocatesNothingAndReplaysExactly) {
     EXPECT_EQ(allocations, before);
   }
   EXPECT_FALSE(FlightRecorder::Open(log_).ok());
-  const ReplayResult replay = ReplayFlight(log_, *SmallPolicy()).value();
+  const FlightReplayResult replay = ReplayFlight(log_, *SmallPolicy()).value();
   EXPECT_EQ(replay.steps, 90);
   EXPECT_EQ(replay.largest_difference_rad, 0);
   EXPECT_TRUE(replay.same_policy && !replay.cut_short);

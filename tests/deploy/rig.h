@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "common/numbers.h"
-#include "common/random.h"
+#include "common/base/numbers.h"
+#include "common/base/random.h"
 #include "deploy/controller.h"
 
 namespace stride {

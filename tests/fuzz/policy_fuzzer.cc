@@ -1,6 +1,6 @@
 // The first byte chooses: the rest is a whole file, or a payload to seal, which gets past the
 // checksum.
-#include "common/policy.h"
+#include "common/policy/policy.h"
 #include "tests/deploy/rig.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

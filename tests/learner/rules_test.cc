@@ -1,10 +1,10 @@
 // The learner's plain arithmetic: advantages, schedules, curricula and the normaliser.
-#include "common/task.h"
-#include "learner/advantages.h"
-#include "learner/curriculum.h"
-#include "learner/metrics_log.h"
-#include "learner/normalizer.h"
-#include "learner/schedule.h"
+#include "common/task/task.h"
+#include "learner/ppo/advantages.h"
+#include "learner/ppo/normalizer.h"
+#include "learner/ppo/schedule.h"
+#include "learner/run/curriculum.h"
+#include "learner/run/metrics_log.h"
 #include "tests/support.h"
 
 namespace stride {

@@ -1,0 +1,242 @@
+#include "actor/env/compiled_task.h"
+
+#include "actor/env/commands/footstep_modes.h"
+#include "actor/env/rewards/reward.h"
+#include "actor/reference/joint_cycles.h"
+#include "common/task/task.h"
+
+namespace stride {
+
+namespace {
+
+v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& robot,
+                                std::span<const ResolvedInput> inputs) {
+  const v1::Task& task = bundle.task();
+  v1::PolicyInterface interface;
+  interface.set_robot(bundle.robot().name());
+  interface.set_imu_link(bundle.robot().imu_link());
+  const auto describe = [](const std::string& name, const JointSpec& spec, v1::PolicyJoint* out) {
+    out->set_name(name);
+    out->set_rest_rad(spec.rest_rad);
+    out->set_kp(spec.kp);
+    out->set_kd(spec.kd);
+    out->set_min_rad(spec.min_rad);
+    out->set_max_rad(spec.max_rad);
+    out->set_torque_limit_nm(spec.torque_limit_nm);
+  };
+  for (int j = 0; const JointSpec& spec : robot.joints) {
+    describe(bundle.robot().joints(j++).name(), spec, interface.add_joints());
+  }
+  for (const v1::FrozenJoint& joint : bundle.robot().frozen_joints()) {
+    const double pose_rad = joint.position_rad();
+    describe(joint.name(),
+             {.rest_rad = pose_rad,
+              .min_rad = pose_rad,
+              .max_rad = pose_rad,
+              .kp = joint.kp(),
+              .kd = joint.kd(),
+              .torque_limit_nm = joint.torque_limit_nm() * task.control().torque_limit_factor()},
+             interface.add_frozen_joints());
+  }
+  for (int i = 0; const ResolvedInput& input : inputs) {
+    const auto& given = task.observation().actor(i++).scale();
+    v1::PolicyInput* out = interface.add_inputs();
+    out->set_name(input.sensed->name);
+    for (int k = 0; std::cmp_less(k, input.scales.size()); ++k) {
+      out->add_scales(given.empty() ? 1 : given[k % given.size()]);
+    }
+  }
+  interface.set_history(task.observation().history());
+  interface.set_control_dt_s(1 / task.control().rate_hz());
+  interface.set_action_scale_rad(task.control().action_scale_rad());
+  interface.set_action_clip(task.control().action_clip());
+  interface.set_clamp_targets(task.control().clamp_targets());
+  interface.set_period_base_s(task.gait().period_base_s());
+  interface.set_period_span_s(task.gait().period_span_s());
+  interface.set_period_decay_m_s(task.gait().period_decay_m_s());
+  return interface;
+}
+
+// Entry `i` of a mirrored input is this sign times that entry of the original.
+std::pair<int, float> MirrorEntry(InputShape shape, int i, const RobotModel& robot) {
+  switch (shape) {
+    case InputShape::kScalar:
+      return {i, 1};
+    case InputShape::kVector:
+      return {i, i == 1 ? -1 : 1};
+    case InputShape::kAngularVector:
+      return {i, i == 1 ? 1 : -1};
+    case InputShape::kCommand:
+      return {i, i == 0 ? 1 : -1};
+    case InputShape::kJoints:
+      return {robot.joints[i].mirror, robot.joints[i].mirror_sign};
+    case InputShape::kFeet:
+      return {1 - i, 1};
+    case InputShape::kClock:
+      return {i, -1};
+    case InputShape::kPair:
+      return {i, 1};
+    case InputShape::kFeetVectors:
+      return {(i + 3) % 6, i % 3 == 1 ? -1 : 1};
+    case InputShape::kFootsteps:
+      return {i, i % 2 == 1 ? -1 : 1};
+    case InputShape::kRollPitch:
+      return {i, i == 0 ? -1 : 1};
+  }
+  std::abort();
+}
+
+v1::MirrorMap MirrorOf(std::span<const ResolvedInput> inputs, const std::string& key,
+                       const RobotModel& robot, Diagnostics* diagnostics) {
+  v1::MirrorMap map;
+  for (int index = 0; const ResolvedInput& input : inputs) {
+    const int offset = map.sources_size();
+    bool symmetric = true;
+    for (int i = 0; std::cmp_less(i, input.scales.size()); ++i) {
+      const auto [source, sign] = MirrorEntry(input.shape, i, robot);
+      map.add_sources(offset + source);
+      map.add_signs(sign);
+      symmetric &= input.scales[i] == input.scales[source];
+    }
+    if (!symmetric) diagnostics->Add(Child(key, index), "left and right must have the same scale");
+    ++index;
+  }
+  return map;
+}
+
+void CheckPayloads(const v1::Task& task, const RobotModel& robot, Diagnostics* diagnostics) {
+  const std::string why =
+      robot.PayloadProblem(std::min(task.randomization().trunk_added_mass_kg().min(),
+                                    TaskAt(task, {}).randomization().trunk_added_mass_kg().min()));
+  if (!why.empty()) diagnostics->Add("randomization.trunk_added_mass_kg", why);
+}
+
+// Terms and inputs that need footsteps or a reference.
+void CheckNeeds(const v1::Task& task, Diagnostics* diagnostics) {
+  const bool mimics = task.reference().has_file() || task.reference().has_compass_slope_rad();
+  const auto check = [&](const std::string& key, bool needs_footsteps, bool needs_reference) {
+    if (needs_footsteps && !HasFootsteps(task)) diagnostics->Add(key, "needs commands.footsteps");
+    if (needs_reference && !mimics) diagnostics->Add(key, "needs a reference");
+  };
+  for (const auto& [name, term] : task.reward().terms()) {
+    const TermKind* kind = FindByName(TermKinds(), term.has_term() ? term.term() : name);
+    if (kind != nullptr)
+      check(Child("reward.terms", name), kind->needs == TermKind::Needs::kFootsteps,
+            kind->needs == TermKind::Needs::kReference);
+  }
+  for (const auto& [key, inputs] : {std::pair{"observation.actor", &task.observation().actor()},
+                                    {"observation.critic", &task.observation().critic()}}) {
+    for (int i = 0; i < inputs->size(); ++i) {
+      const InputKind* kind = FindByName(InputKinds(), inputs->Get(i).name());
+      if (kind != nullptr) check(Child(key, i), kind->needs == Estimate::kPosition, kind->mimics);
+    }
+  }
+  if (HasFootsteps(task) &&
+      std::ranges::count(task.observation().actor(), "footsteps", &v1::Input::name) == 0) {
+    diagnostics->Add("observation.actor", "a task with footsteps needs the input `footsteps`");
+  }
+}
+
+void AddStance(const v1::Task& task, const MujocoScene& simulator, v1::PolicyInterface* interface,
+               Diagnostics* diagnostics) {
+  simulator.Pose(simulator.robot().RestPose());
+  const Vector3 left_m = simulator.SoleM(0), right_m = simulator.SoleM(1);
+  const double width_m = left_m[1] - right_m[1];
+  interface->mutable_stance()->set_forward_m(left_m[0]);
+  interface->mutable_stance()->set_half_width_m(width_m / 2);
+  interface->mutable_stance()->set_height_m(-left_m[2]);
+  const v1::Footsteps& footsteps = task.commands().footsteps();
+  const v1::Task first = TaskAt(task, {});
+  for (const v1::Footsteps* stage : {&footsteps, &first.commands().footsteps()}) {
+    if (width_m > stage->width_m().min() && width_m < stage->width_m().max()) continue;
+    diagnostics->Add("commands.footsteps.width_m", "must lie on both sides of the rest pose's ",
+                     width_m, " m");
+    break;
+  }
+  for (const std::string& mode : SortedKeys(footsteps.modes())) {
+    if (FindByName(ModeKinds(), mode) == nullptr)
+      diagnostics->Add(Child("commands.footsteps.modes", mode),
+                       Unknown("mode", mode, NamesOf(ModeKinds())));
+  }
+}
+
+absl::Status AddReference(const v1::TaskBundle& bundle, const Diagnostics& places,
+                          MujocoScene* simulator, v1::PolicyInterface* interface) {
+  const v1::Reference& config = bundle.task().reference();
+  if (!config.has_file() && !config.has_compass_slope_rad()) return absl::OkStatus();
+  const auto cycles = config.has_file()
+                          ? CsvCycles(bundle, places.PlaceOf("reference_csv"), simulator->robot())
+                          : CompassCycles(bundle.task(), *interface, simulator);
+  ABSL_RETURN_IF_ERROR(config.has_file() ? cycles.status()
+                                         : At(places.PlaceOf("reference"), cycles.status()));
+  *interface->mutable_reference() = ReferenceFrom(*cycles, simulator);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::TaskBundle bundle,
+                                                                         Diagnostics diagnostics) {
+  const v1::Task& task = bundle.task();
+  const int joints = bundle.robot().joints_size();
+  ABSL_ASSIGN_OR_RETURN(auto robot,
+                        RobotModel::Build(bundle, task.physics(),
+                                          Terrain::For(task.randomization().terrain(),
+                                                       Stream::kEnvironment, task.seed()),
+                                          HasFootsteps(task) ? kTrainingTreads : 0, &diagnostics));
+  ABSL_ASSIGN_OR_RETURN(auto test_robot,
+                        RobotModel::Build(bundle, v1::Physics(), std::nullopt,
+                                          HasFootsteps(task) ? kTestTreads : 0, &diagnostics));
+  CheckPayloads(task, *robot, &diagnostics);
+  CheckNeeds(task, &diagnostics);
+  const v1::Observation& observation = task.observation();
+  auto actor = ResolveInputs(observation.actor(), "observation.actor", false, joints, &diagnostics);
+  auto critic =
+      ResolveInputs(observation.critic(), "observation.critic", true, joints, &diagnostics);
+  *bundle.mutable_task()->mutable_reward() = Reward(task.reward(), &diagnostics).Resolved();
+  const v1::Episode& episode = task.episode();
+  if (task.physics().collisions() == v1::COLLISIONS_SOLES && episode.fall_tilt_deg() == 180 &&
+      episode.fall_height_fraction() == 0) {
+    diagnostics.Add("physics.collisions", "with `soles` the trunk touches nothing, so set ",
+                    "episode.fall_tilt_deg or episode.fall_height_fraction");
+  }
+
+  v1::TensorSpec shape;
+  *shape.mutable_frame_mirror() = MirrorOf(actor, "observation.actor", *robot, &diagnostics);
+  *shape.mutable_critic_mirror() = MirrorOf(critic, "observation.critic", *robot, &diagnostics);
+  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+  for (const JointSpec& joint : robot->joints) {
+    shape.mutable_action_mirror()->add_sources(joint.mirror);
+    shape.mutable_action_mirror()->add_signs(joint.mirror_sign);
+  }
+  for (const std::string& name : SortedKeys(task.reward().terms())) shape.add_reward_names(name);
+  *shape.mutable_interface() = InterfaceOf(bundle, *robot, actor);
+  MujocoScene simulator(test_robot);
+  if (HasFootsteps(task)) AddStance(task, simulator, shape.mutable_interface(), &diagnostics);
+  ABSL_RETURN_IF_ERROR(AddReference(bundle, diagnostics, &simulator, shape.mutable_interface()));
+  ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(shape.interface()));
+  auto compiled = std::make_shared<const CompiledTask>(
+      std::move(bundle), std::move(robot), std::move(test_robot), std::move(path), std::move(actor),
+      std::move(critic), std::move(shape));
+  for (const auto& [name, trial] : compiled->bundle.task().evaluation().trials()) {
+    const std::string why = compiled->ConditionsProblem(trial.conditions());
+    if (!why.empty()) diagnostics.Add(Child("evaluation.trials", name), why);
+  }
+  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+  return compiled;
+}
+
+std::string CompiledTask::ConditionsProblem(const v1::Conditions& conditions) const {
+  if (!HasFootsteps(bundle.task())) {
+    if (conditions.has_mode()) return "only a policy that follows footsteps has modes";
+  } else if (conditions.has_vx_m_s() || conditions.vy_m_s() != 0 ||
+             conditions.yaw_rate_rad_s() != 0 ||
+             conditions.bump_height_m() + conditions.slope_deg() + conditions.step_height_m() > 0) {
+    return "a policy that follows footsteps takes no velocity command and no rough ground";
+  } else if (conditions.has_mode() && FindByName(ModeKinds(), conditions.mode()) == nullptr) {
+    return Unknown("mode", conditions.mode(), NamesOf(ModeKinds()));
+  }
+  return test_robot->PayloadProblem(conditions.payload_kg());
+}
+
+}  // namespace stride

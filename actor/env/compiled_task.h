@@ -1,0 +1,33 @@
+#ifndef STRIDE_ACTOR_ENV_COMPILED_TASK_H_
+#define STRIDE_ACTOR_ENV_COMPILED_TASK_H_
+
+#include <memory>
+#include <vector>
+
+#include "actor/env/critic_inputs.h"
+#include "common/policy/control_path.h"
+#include "stride/v1/rollout.pb.h"
+
+namespace stride {
+
+// A task checked against its robot's model, with every name resolved. Immutable.
+struct CompiledTask {
+  // `diagnostics` may hold the places of the task's keys, for better messages.
+  static absl::StatusOr<std::shared_ptr<const CompiledTask>> Create(v1::TaskBundle bundle,
+                                                                    Diagnostics diagnostics = {});
+
+  // With the reward terms' parameters written out.
+  v1::TaskBundle bundle;
+  // At the task's physics, and at the walk test's.
+  std::shared_ptr<const RobotModel> robot, test_robot;
+  ControlPath path;
+  std::vector<ResolvedInput> actor_inputs, critic_inputs;
+  v1::TensorSpec shape;
+
+  // Why a test cannot be run under these conditions; or nothing.
+  std::string ConditionsProblem(const v1::Conditions& conditions) const;
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_ENV_COMPILED_TASK_H_

@@ -1,0 +1,22 @@
+// Tests of a task that take a second, and can save hours.
+#ifndef STRIDE_ACTOR_EVALUATION_TASK_REVIEW_H_
+#define STRIDE_ACTOR_EVALUATION_TASK_REVIEW_H_
+
+#include <string>
+#include <vector>
+
+#include "actor/env/compiled_task.h"
+
+namespace stride {
+
+struct Finding {
+  std::string question;
+  bool passed;
+  std::string answer;
+};
+
+std::vector<Finding> ReviewTask(const CompiledTask& compiled);
+
+}  // namespace stride
+
+#endif  // STRIDE_ACTOR_EVALUATION_TASK_REVIEW_H_

@@ -1,0 +1,164 @@
+#include "common/policy/control_path.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "common/base/numbers.h"
+#include "common/policy/reference.h"
+
+namespace stride {
+namespace {
+
+constexpr int kMaxHistory = 100;
+
+bool Between(double value, double min, double max) { return value >= min && value <= max; }
+
+absl::Status CheckJoints(const v1::PolicyInterface& interface) {
+  if (interface.joints().empty() ||
+      interface.joints_size() + interface.frozen_joints_size() > kMaxJoints) {
+    return Invalid("a policy needs 1 to ", kMaxJoints, " joints");
+  }
+  std::set<std::string_view> names;
+  for (const auto* group : {&interface.joints(), &interface.frozen_joints()}) {
+    for (const v1::PolicyJoint& joint : *group) {
+      const std::string name = absl::Utf8SafeCEscape(joint.name());
+      if (name.empty() || !names.insert(joint.name()).second) {
+        return Invalid("joint name '", name, "' is empty or repeated");
+      }
+      if (!Between(joint.kp(), 0, 1e5) || !Between(joint.kd(), 0, 1e4) ||
+          !Between(joint.torque_limit_nm(), 1e-6, 1e5) ||
+          !Between(joint.min_rad(), -1e3, joint.rest_rad()) ||
+          !Between(joint.max_rad(), joint.rest_rad(), 1e3)) {
+        return Invalid("joint '", name, "' has impossible gains or limits");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
+  ABSL_RETURN_IF_ERROR(CheckJoints(interface));
+  if (!Between(interface.history(), 1, kMaxHistory) || interface.inputs().empty() ||
+      std::cmp_greater(interface.inputs_size(), InputKinds().size()) ||
+      !Between(interface.control_dt_s(), 1e-3, 0.2) ||
+      !Between(interface.action_scale_rad(), 1e-3, 10) ||
+      !Between(interface.action_clip(), 0.1, 100) || !Between(interface.period_base_s(), 0.1, 10) ||
+      !Between(interface.period_span_s(), 0, 10) ||
+      !Between(interface.period_decay_m_s(), 1e-3, 10)) {
+    return Invalid("impossible history, inputs, rate, action scale or gait period");
+  }
+  const v1::Stance& stance = interface.stance();
+  if (!AllWithin(std::array{stance.forward_m(), stance.half_width_m(), stance.height_m()}, 100))
+    return Invalid("impossible stance");
+  ABSL_RETURN_IF_ERROR(CheckReference(interface));
+  ControlPath path;
+  for (const v1::PolicyInput& input : interface.inputs()) {
+    const InputKind* kind = FindByName(InputKinds(), input.name());
+    if (kind == nullptr) {
+      return Invalid("unknown input '", absl::Utf8SafeCEscape(input.name()), "'");
+    }
+    if (input.scales_size() != SizeOf(kind->shape, interface.joints_size()) ||
+        !AllSane(input.scales())) {
+      return Invalid("input '", input.name(), "' has wrong scales");
+    }
+    if (kind->needs == Estimate::kPosition && !interface.has_stance())
+      return Invalid("input '", input.name(), "' needs footsteps");
+    if (kind->mimics && !interface.has_reference())
+      return Invalid("input '", input.name(), "' needs a reference");
+    path.kinds_.push_back(kind);
+    path.scales_.insert(path.scales_.end(), input.scales().begin(), input.scales().end());
+  }
+  path.frame_size_ = static_cast<int>(path.scales_.size());
+  path.interface_ = std::move(interface);
+  return path;
+}
+
+bool ControlPath::Needs(Estimate estimate) const {
+  return std::ranges::count(kinds_, estimate, &InputKind::needs) > 0;
+}
+
+std::string_view ControlPath::MissingEstimate(const SensorFrame& sensors) const {
+  if (!sensors.linear_velocity_base_m_s && Needs(Estimate::kVelocity)) return "linear_velocity_m_s";
+  if (!sensors.position_world_m && Needs(Estimate::kPosition)) return "position_world_m";
+  return !sensors.body_points && Needs(Estimate::kBodyPoints)
+             ? "com_base_m and the soles' positions"
+             : "";
+}
+
+void ControlPath::Reset(v1::ControlMemory* memory) const {
+  Sized(memory->mutable_history(), input_size());
+  std::ranges::fill(Sized(memory->mutable_previous_action(), joints()), 0.0F);
+  memory->set_phase(0);
+  memory->set_started(false);
+}
+
+void ControlPath::Observe(const SensorFrame& sensors, const Command& command,
+                          std::span<const float> noise, v1::ControlMemory* memory) const {
+  const std::span<float> history = Sized(memory->mutable_history(), input_size());
+  std::shift_left(history.begin(), history.end(), frame_size_);
+  const std::span<float> frame = history.last(frame_size_);
+  const InputSources sources{interface_, sensors, command, *memory};
+  size_t offset = 0;
+  for (const InputKind* kind : kinds_) {
+    const int size = SizeOf(kind->shape, joints());
+    kind->write(sources, frame.subspan(offset, size));
+    offset += size;
+  }
+  for (size_t i = 0; i < noise.size(); ++i) frame[i] += noise[i];
+  for (int i = 0; i < frame_size_; ++i) frame[i] *= scales_[i];
+  if (!memory->started()) {
+    for (int slot = 0; slot + 1 < interface_.history(); ++slot) {
+      std::ranges::copy(frame, Row(history, slot, frame_size_).begin());
+    }
+    memory->set_started(true);
+  }
+}
+
+void ControlPath::Act(std::span<const float> action, const Command& command,
+                      v1::ControlMemory* memory, JointValues* targets_rad) const {
+  const auto clip = static_cast<float>(interface_.action_clip());
+  for (int j = 0; j < joints(); ++j) {
+    const v1::PolicyJoint& joint = interface_.joints(j);
+    const float clipped = std::clamp(action[j], -clip, clip);
+    memory->set_previous_action(j, clipped);
+    const double target_rad = joint.rest_rad() + interface_.action_scale_rad() * clipped;
+    (*targets_rad)[j] = interface_.clamp_targets()
+                            ? std::clamp(target_rad, joint.min_rad(), joint.max_rad())
+                            : target_rad;
+  }
+  const double phase = memory->phase() + interface_.control_dt_s() / PeriodS(command);
+  memory->set_phase(phase - std::floor(phase));
+}
+
+Command FromProto(const v1::Command& command) {
+  Command result{command.vx_m_s(), command.vy_m_s(), command.yaw_rate_rad_s()};
+  for (int i = 0; i < std::min(command.footsteps_size(), 2); ++i) {
+    const v1::FootstepTarget& step = command.footsteps(i);
+    result.footsteps[i] = {{step.x_m(), step.y_m(), step.z_m()}, step.heading_rad(), step.lifts()};
+  }
+  return result;
+}
+
+void ToProto(const Command& command, v1::Command* out) {
+  out->set_vx_m_s(command.vx_m_s);
+  out->set_vy_m_s(command.vy_m_s);
+  out->set_yaw_rate_rad_s(command.yaw_rate_rad_s);
+  out->clear_footsteps();
+  if (!command.HasFootsteps()) return;
+  for (const Footstep& step : command.footsteps) {
+    v1::FootstepTarget* target = out->add_footsteps();
+    target->set_x_m(step.position_m[0]);
+    target->set_y_m(step.position_m[1]);
+    target->set_z_m(step.position_m[2]);
+    target->set_heading_rad(step.heading_rad);
+    target->set_lifts(step.lifts);
+  }
+}
+
+}  // namespace stride

@@ -1,0 +1,34 @@
+#include "common/task/diagnostics.h"
+
+#include "absl/strings/escaping.h"
+
+namespace stride {
+
+std::string Diagnostics::PlaceOf(std::string key) const {
+  while (true) {
+    if (const auto found = places_.find(key); found != places_.end()) return found->second;
+    if (key.empty()) return "";
+    const size_t dot = key.rfind('.');
+    key.resize(dot == std::string::npos ? 0 : dot);
+  }
+}
+
+void Diagnostics::AddAt(std::string_view place, std::string_view key, std::string_view cause) {
+  constexpr size_t kMostShown = 20;
+  if (lines_.size() == kMostShown) lines_.emplace_back("and more");
+  if (lines_.size() > kMostShown) return;
+  lines_.push_back(
+      absl::StrCat(place, place.empty() ? "" : ": ", key, key.empty() ? "" : ": ", cause));
+}
+
+absl::Status Diagnostics::ToStatus() const {
+  return empty() ? absl::OkStatus() : Invalid(absl::StrJoin(lines_, "\n"));
+}
+
+std::string Quoted(std::string_view text) {
+  constexpr size_t kLongest = 80;
+  return absl::StrCat("'", absl::Utf8SafeCEscape(text.substr(0, kLongest)),
+                      text.size() > kLongest ? "...'" : "'");
+}
+
+}  // namespace stride

@@ -1,0 +1,81 @@
+#include "common/task/task.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/policy/control_path.h"
+#include "common/task/schema.h"
+
+namespace stride {
+
+int ControlSteps(const v1::Task& task, double duration_s) {
+  return std::max(1, static_cast<int>(std::lround(duration_s * task.control().rate_hz())));
+}
+
+v1::Task TaskAt(const v1::Task& task, const v1::Levels& levels) {
+  v1::Task result = task;
+  for (const auto& [name, curriculum] : task.curricula()) {
+    if (!curriculum.enabled()) continue;
+    const auto level = levels.stages().find(name);
+    const double stage = level == levels.stages().end() ? 0 : level->second;
+    for (const auto& [key, start] : curriculum.from()) {
+      const NumberRef number = NumberRef::Find(&result, key).value();
+      number.Set(std::lerp(start, number.Get(), stage / curriculum.stages()));
+    }
+  }
+  return result;
+}
+
+double CurriculumValue(const v1::Task& task, const std::string& name, int stage) {
+  v1::Levels levels;
+  (*levels.mutable_stages())[name] = stage;
+  v1::Task staged = TaskAt(task, levels);
+  return NumberRef::Find(&staged, SortedKeys(task.curricula().at(name).from())[0])->Get();
+}
+
+std::vector<std::string> ModesOf(const v1::Footsteps& footsteps) {
+  std::vector<std::string> modes = SortedKeys(footsteps.modes());
+  std::erase_if(modes, [&](const std::string& mode) { return footsteps.modes().at(mode) <= 0; });
+  return modes;
+}
+
+v1::StepLimits StepLimitsOf(const v1::Footsteps& footsteps) {
+  v1::StepLimits limits;
+  limits.set_max_forward_m(std::max(footsteps.forward_m().max(), footsteps.tread_m().max()));
+  limits.set_max_backward_m(footsteps.backward_m().max());
+  limits.set_min_width_m(footsteps.width_m().min());
+  limits.set_max_width_m(footsteps.width_m().max());
+  limits.set_max_turn_rad(footsteps.max_turn_rad());
+  limits.set_max_rise_m(footsteps.rise_m().max());
+  limits.set_min_tread_m(footsteps.tread_m().min());
+  return limits;
+}
+
+v1::TrainedRanges TrainedRangesOf(const v1::Task& task) {
+  const v1::Commands& commands = task.commands();
+  Command min{commands.vx_m_s().min(), commands.vy_m_s().min(), commands.yaw_rate_rad_s().min()};
+  Command max{commands.vx_m_s().max(), commands.vy_m_s().max(), commands.yaw_rate_rad_s().max()};
+  if (commands.heading().enabled()) {
+    max.yaw_rate_rad_s = commands.heading().max_yaw_rate_rad_s();
+    min.yaw_rate_rad_s = -max.yaw_rate_rad_s;
+  }
+  v1::TrainedRanges trained;
+  ToProto(min, trained.mutable_min_command());
+  ToProto(max, trained.mutable_max_command());
+  trained.set_deadband_m_s(commands.deadband_m_s());
+  trained.set_stands(commands.stand_probability() > 0);
+  if (HasFootsteps(task)) {
+    const v1::Footsteps& footsteps = commands.footsteps();
+    *trained.mutable_steps() = StepLimitsOf(footsteps);
+    trained.set_stands(footsteps.advance() == v1::ADVANCE_BY_CLOCK &&
+                       std::ranges::count(ModesOf(footsteps), "standing") > 0);
+  }
+  const v1::Randomization& randomization = task.randomization();
+  trained.set_min_actuation_delay_ms(randomization.actuation_delay_ms().min());
+  trained.set_max_actuation_delay_ms(randomization.actuation_delay_ms().max());
+  trained.set_min_sensor_delay_ms(randomization.sensor_delay_ms().min());
+  trained.set_max_sensor_delay_ms(randomization.sensor_delay_ms().max());
+  return trained;
+}
+
+}  // namespace stride

@@ -1,0 +1,72 @@
+// What follows from a checked task.
+#ifndef STRIDE_COMMON_TASK_TASK_H_
+#define STRIDE_COMMON_TASK_TASK_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stride/v1/policy.pb.h"
+#include "stride/v1/rollout.pb.h"
+#include "stride/v1/task.pb.h"
+
+namespace stride {
+
+inline constexpr int64_t kMaxBatchSteps = 1 << 21;
+
+inline int64_t BatchSteps(const v1::Task& task) {
+  return int64_t{task.rollout().environments()} * task.rollout().steps();
+}
+
+inline int ShardCount(const v1::Task& task) {
+  return (task.rollout().environments() - 1) / task.rollout().shard_size() + 1;
+}
+
+// The number of updates that first reaches `steps`.
+inline int64_t UpdatesFor(const v1::Task& task, int64_t steps) {
+  return (steps + BatchSteps(task) - 1) / BatchSteps(task);
+}
+
+inline bool HasFootsteps(const v1::Task& task) {
+  return !task.commands().footsteps().modes().empty();
+}
+
+// Of the slowest gait cycle, which is the one that footsteps use.
+inline double LongestPeriodS(const v1::Task& task) {
+  return task.gait().period_base_s() + task.gait().period_span_s();
+}
+
+// The time to walk this many footsteps by the clock: with two before them to start from, one to
+// close, and a cycle of standing.
+inline double PlanDurationS(const v1::Task& task, int footsteps) {
+  return (footsteps + 5) * LongestPeriodS(task) / 2;
+}
+
+// The footstep modes that have a chance, in name order.
+std::vector<std::string> ModesOf(const v1::Footsteps& footsteps);
+v1::StepLimits StepLimitsOf(const v1::Footsteps& footsteps);
+
+// The nearest whole number of control steps, and at least one.
+int ControlSteps(const v1::Task& task, double duration_s);
+
+// The task as its curricula make it at these levels. A curriculum with no level is at stage 0.
+v1::Task TaskAt(const v1::Task& task, const v1::Levels& levels);
+
+// A curriculum's level as users see it: the value of the first, in name order, of its keys.
+double CurriculumValue(const v1::Task& task, const std::string& name, int stage);
+
+v1::TrainedRanges TrainedRangesOf(const v1::Task& task);
+
+// Protobuf maps have no fixed order, and sums must.
+template <typename Map>
+std::vector<std::string> SortedKeys(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) keys.push_back(entry.first);
+  std::ranges::sort(keys);
+  return keys;
+}
+
+}  // namespace stride
+
+#endif  // STRIDE_COMMON_TASK_TASK_H_

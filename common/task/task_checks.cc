@@ -1,0 +1,176 @@
+#include "common/task/task_checks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/policy/sensor_frame.h"
+#include "common/task/schema.h"
+#include "common/task/task.h"
+
+namespace stride {
+namespace {
+
+void CheckJoints(const v1::Robot& robot, Diagnostics* diagnostics) {
+  if (robot.joints_size() + robot.frozen_joints_size() > kMaxJoints) {
+    diagnostics->Add("robot.joints", "more than ", kMaxJoints, " joints, frozen ones included");
+  }
+  std::vector<std::string> names;
+  for (const v1::Joint& joint : robot.joints()) names.push_back(joint.name());
+  std::set<std::string> seen;
+  for (int j = 0; j < robot.joints_size(); ++j) {
+    const v1::Joint& joint = robot.joints(j);
+    const std::string key = Child("robot.joints", j);
+    if (!seen.insert(joint.name()).second)
+      diagnostics->Add(key, Quoted(joint.name()), " is repeated");
+    const auto found = std::ranges::find(names, joint.mirror());
+    if (found == names.end()) {
+      diagnostics->Add(key + ".mirror", Unknown("joint", joint.mirror(), names));
+    } else if (const v1::Joint& other = robot.joints(found - names.begin());
+               other.mirror() != joint.name() || other.mirror_sign() != joint.mirror_sign() ||
+               joint.mirror_sign() == 0) {
+      diagnostics->Add(key + ".mirror", Quoted(joint.name()), " and ", Quoted(other.name()),
+                       " must mirror each other with the same sign, 1 or -1");
+    } else if (std::abs(joint.rest_rad() - joint.mirror_sign() * other.rest_rad()) > 1e-6) {
+      diagnostics->Add(key + ".rest_rad", "is not the mirror image of ", Quoted(other.name()),
+                       "'s");
+    }
+  }
+  for (int j = 0; j < robot.frozen_joints_size(); ++j) {
+    if (const std::string& name = robot.frozen_joints(j).name(); !seen.insert(name).second) {
+      diagnostics->Add(Child("robot.frozen_joints", j), Quoted(name), " is repeated");
+    }
+  }
+}
+
+void CheckTraining(const v1::Task& task, Diagnostics* diagnostics) {
+  const double substeps = task.physics().rate_hz() / task.control().rate_hz();
+  if (substeps < 0.5 || std::abs(substeps - std::round(substeps)) > 1e-9) {
+    diagnostics->Add("physics.rate_hz", "must be a whole multiple of control.rate_hz, which is ",
+                     task.control().rate_hz());
+  }
+  const int64_t batch = BatchSteps(task);
+  if (batch > kMaxBatchSteps) {
+    diagnostics->Add("rollout.environments", "a batch of ", batch, " steps is over the limit of ",
+                     kMaxBatchSteps);
+  }
+  if (task.ppo().minibatches() > batch) {
+    diagnostics->Add("ppo.minibatches", "must be at most the batch's ", batch, " steps");
+  }
+  const v1::Adaptation& adaptation = task.ppo().adaptation();
+  if (adaptation.min_rate() > adaptation.max_rate()) {
+    diagnostics->Add("ppo.adaptation.min_rate", "must be at most max_rate, ",
+                     adaptation.max_rate());
+  }
+  if (task.networks().max_std() < task.networks().start_std()) {
+    diagnostics->Add("networks.max_std", "must be at least start_std, ",
+                     task.networks().start_std());
+  }
+  if (task.reference().has_file() && task.reference().has_compass_slope_rad()) {
+    diagnostics->Add("reference",
+                     "give one of file and compass_slope_rad, and set the other to null");
+  }
+  if (task.networks().min_std() > task.networks().start_std()) {
+    diagnostics->Add("networks.min_std", "must be at most start_std, ",
+                     task.networks().start_std());
+  }
+  for (const auto& [key, widths] : {std::pair{"networks.actor", &task.networks().actor()},
+                                    {"networks.critic", &task.networks().critic()}}) {
+    if (widths->size() > 8) diagnostics->Add(key, "may have at most 8 layers");
+    if (task.ppo().mirror() == v1::MIRROR_TIED &&
+        std::ranges::any_of(*widths, [](int width) { return width % 2 != 0; })) {
+      diagnostics->Add(key, "widths must be even when ppo.mirror is tied");
+    }
+  }
+}
+
+void CheckFootsteps(const v1::Task& task, Diagnostics* diagnostics) {
+  if (!HasFootsteps(task)) return;
+  const v1::Footsteps& footsteps = task.commands().footsteps();
+  const std::string key = "commands.footsteps";
+  for (const auto& [mode, chance] : footsteps.modes()) {
+    if (chance < 0 || chance > 1e6)
+      diagnostics->Add(Child(key + ".modes", mode), "a chance is 0 to 1e6");
+  }
+  if (ModesOf(footsteps).empty()) diagnostics->Add(key + ".modes", "one must be above 0");
+  if (footsteps.forward_m().max() < 0.02 || !footsteps.has_width_m() || !footsteps.has_tread_m()) {
+    diagnostics->Add(key, "needs width_m, tread_m, and a forward_m that reaches 0.02");
+  }
+  if (task.gait().stance_fraction() < 0.5)
+    diagnostics->Add("gait.stance_fraction", "footsteps need at least 0.5");
+  const double plan_s = PlanDurationS(task, footsteps.steps());
+  if (footsteps.advance() == v1::ADVANCE_BY_CLOCK && task.episode().length_s() < plan_s) {
+    diagnostics->Add("episode.length_s", "a plan takes ", plan_s,
+                     " s, so the robot would never learn to stop");
+  }
+  const v1::Terrain& terrain = task.randomization().terrain();
+  if (terrain.has_bump_height_m() || terrain.has_slope_deg() || terrain.has_step_height_m()) {
+    diagnostics->Add("randomization.terrain", "footsteps bring their own ground");
+  }
+  if (task.commands().has_vx_m_s() || task.commands().has_vy_m_s() ||
+      task.commands().has_yaw_rate_rad_s()) {
+    diagnostics->Add("commands", "footsteps replace velocity commands; set those ranges to null");
+  }
+}
+
+void CheckCurricula(v1::Task task, Diagnostics* diagnostics) {
+  const std::map<std::string, v1::Curriculum> curricula(task.curricula().begin(),
+                                                        task.curricula().end());
+  std::set<std::string> driven;
+  for (const auto& [name, curriculum] : curricula) {
+    const std::string key = Child("curricula", name);
+    const bool gated =
+        curriculum.raise_above().has_tracking() || curriculum.raise_above().has_alive();
+    if (gated + curriculum.has_over_steps() + !curriculum.at_steps().empty() != 1) {
+      diagnostics->Add(key, "needs exactly one of raise_above, over_steps and at_steps");
+    }
+    if (!curriculum.at_steps().empty() && (curriculum.at_steps_size() != curriculum.stages() ||
+                                           !std::ranges::is_sorted(curriculum.at_steps()))) {
+      diagnostics->Add(key + ".at_steps", "must be ", curriculum.stages(),
+                       " rising numbers, one for each of `stages`");
+    }
+    if (gated && curriculum.raise_above().tracking() == 1)
+      diagnostics->Add(key + ".raise_above", "tracking is never above 1");
+    if (gated && curriculum.raise_above().alive() == 1)
+      diagnostics->Add(key + ".raise_above", "alive is never above 1");
+    if (curriculum.lower_below().tracking() > curriculum.raise_above().tracking() ||
+        curriculum.lower_below().alive() > curriculum.raise_above().alive()) {
+      diagnostics->Add(key + ".lower_below", "must not be above raise_above");
+    }
+    for (const auto& [target, start] : curriculum.from()) {
+      const std::string place = Child(key + ".from", target);
+      const auto number = NumberRef::Find(&task, target);
+      if (!number.ok()) {
+        diagnostics->Add(place, number.status().message());
+      } else if (!target.starts_with("randomization.") && !target.starts_with("commands.") &&
+                 !target.starts_with("reward.") && target != "observation.noise_level") {
+        diagnostics->Add(place, "a curriculum can move observation.noise_level and keys under ",
+                         "randomization, commands and reward");
+      } else if (const std::string why = BoundsProblem(number->bounded_by, start); !why.empty()) {
+        diagnostics->Add(place, why);
+      } else if (curriculum.enabled() && !driven.insert(target).second) {
+        diagnostics->Add(place, "another curriculum already moves this key");
+      }
+    }
+  }
+  if (!diagnostics->empty()) return;
+  v1::Task start = TaskAt(task, {});
+  Diagnostics at_start;
+  Complete(&start, "", &at_start);
+  if (!at_start.empty())
+    diagnostics->Add("curricula", "at stage 0, ", at_start.ToStatus().message());
+}
+
+}  // namespace
+
+void CheckTask(const v1::TaskBundle& bundle, Diagnostics* diagnostics) {
+  CheckJoints(bundle.robot(), diagnostics);
+  CheckTraining(bundle.task(), diagnostics);
+  CheckFootsteps(bundle.task(), diagnostics);
+  CheckCurricula(bundle.task(), diagnostics);
+}
+
+}  // namespace stride

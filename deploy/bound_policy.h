@@ -1,0 +1,85 @@
+#ifndef STRIDE_DEPLOY_BOUND_POLICY_H_
+#define STRIDE_DEPLOY_BOUND_POLICY_H_
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/policy/policy.h"
+#include "deploy/hardware.h"
+#include "deploy/query_link.h"
+
+namespace stride {
+
+// A policy, and where it is to be computed.
+struct PolicySource {
+  static PolicySource Local(const std::shared_ptr<const Policy>& policy) {
+    return {policy->sha256(), policy->interface(), policy->description().trained(), policy,
+            nullptr};
+  }
+
+  std::string sha256;
+  v1::PolicyInterface interface;
+  v1::TrainedRanges trained;
+  // One of these or both. With both, the local policy covers for replies that are late.
+  std::shared_ptr<const Policy> local;
+  std::shared_ptr<QueryLink> link;
+};
+
+// A policy matched to one robot's joints. Only Create allocates.
+class BoundPolicy {
+ public:
+  enum class Answer { kWaiting, kLocal, kServer, kCovered, kNone };
+
+  // `absent` are frozen joints that this robot lacks, or that something else holds.
+  static absl::StatusOr<std::unique_ptr<BoundPolicy>> Create(
+      PolicySource source, std::span<const std::string> hardware_joints,
+      std::span<const std::string> absent);
+
+  const Sha256Text& sha256() const { return sha256_; }
+  const ControlPath& path() const { return path_; }
+  const v1::TrainedRanges& trained() const { return source_.trained; }
+
+  // Of the gait, for the next policy step.
+  double phase() const { return memory_.phase(); }
+
+  // For each hardware joint, its gains and limits, and its place in the policy's order or -1.
+  struct Joint {
+    const v1::PolicyJoint* spec;
+    int index;
+  };
+  std::span<const Joint> joints() const { return joints_; }
+  SensorFrame InPolicyOrder(const SensorFrame& sensors) const;
+
+  // Has a server's session ready for the first step.
+  void KeepWarm();
+  // Begins a policy step. `sequence` must rise by one a step, and never repeat.
+  void Ask(const SensorFrame& sensors, const Command& command, uint64_t sequence, bool restart);
+  // Until it says other than kWaiting, which it does not when `out_of_time`.
+  Answer Poll(bool out_of_time);
+  // Of the latest answer, in the policy's order.
+  const JointValues& targets_rad() const { return targets_rad_; }
+
+ private:
+  BoundPolicy(PolicySource source, ControlPath path);
+
+  void Apply(std::span<const float> action);
+
+  PolicySource source_;
+  ControlPath path_;
+  Sha256Text sha256_{};
+  std::vector<Joint> joints_;
+  v1::ControlMemory memory_;
+  Network::Scratch scratch_;
+  std::span<const float> local_action_;
+  Command command_;
+  uint64_t sequence_ = 0;
+  bool server_is_behind_ = false;
+  JointValues targets_rad_{};
+};
+
+}  // namespace stride
+
+#endif  // STRIDE_DEPLOY_BOUND_POLICY_H_

@@ -1,0 +1,141 @@
+#include "learner/nn/actor_critic.h"
+
+#include <cmath>
+
+#include "learner/nn/tensors.h"
+
+namespace stride {
+namespace {
+std::vector<int> Widths(int inputs, std::span<const int> hidden, int outputs) {
+  std::vector<int> widths{inputs};
+  widths.insert(widths.end(), hidden.begin(), hidden.end());
+  widths.push_back(outputs);
+  return widths;
+}
+
+v1::MirrorMap TieOf(const v1::Task& task, const Mlp& mlp, const v1::MirrorMap& frame,
+                    const v1::MirrorMap& outputs) {
+  return task.ppo().mirror() == v1::MIRROR_TIED ? mlp.ParameterMirror(frame, outputs)
+                                                : v1::MirrorMap();
+}
+
+v1::MirrorMap ScalarMirror() {
+  v1::MirrorMap map;
+  map.add_sources(0);
+  map.add_signs(1);
+  return map;
+}
+}  // namespace
+
+at::TensorOptions WorkingOptions(const v1::Compute& compute) {
+  return at::TensorOptions(at::Device(compute.device()))
+      .dtype(compute.precision() == "bfloat16" ? at::kBFloat16 : at::kFloat);
+}
+
+std::vector<int> ActorWidths(const v1::Task& task, const v1::TensorSpec& shape) {
+  return Widths(shape.frame_mirror().sources_size() * shape.interface().history(),
+                View(task.networks().actor()), shape.action_mirror().sources_size());
+}
+
+std::vector<int> CriticWidths(const v1::Task& task, const v1::TensorSpec& shape) {
+  return Widths(shape.critic_mirror().sources_size(), View(task.networks().critic()), 1);
+}
+
+ActorCritic::ActorCritic(const v1::Task& task, const v1::TensorSpec& shape,
+                         const at::TensorOptions& working)
+    : task_(task),
+      shape_(shape),
+      activations_{task.networks().activation() == v1::HIDDEN_UNIT_RELU,
+                   task.networks().tanh_output()},
+      actor_(ActorWidths(task, shape), shape.action_mirror().sources_size(), working, activations_),
+      critic_(CriticWidths(task, shape), 0, working, {.relu = activations_.relu}),
+      actor_optimizer_(&actor_, TieOf(task, actor_, shape.frame_mirror(), shape.action_mirror())),
+      critic_optimizer_(&critic_, TieOf(task, critic_, shape.critic_mirror(), ScalarMirror())) {}
+
+void ActorCritic::Initialize() {
+  Random random(task_.seed(), Stream::kWeights, 0);
+  actor_.Initialize(task_.networks().actor_output_gain(), random);
+  critic_.Initialize(1, random);
+  actor_optimizer_.TieParameters();
+  critic_optimizer_.TieParameters();
+  log_std().fill_(std::log(task_.networks().start_std()));
+}
+
+absl::Status ActorCritic::StartFrom(const v1::Network& network) {
+  const Mlp::Layers& layers = actor_.layers();
+  const auto same_width = [](const v1::Layer& layer, const at::Tensor& biases) {
+    return layer.biases_size() == biases.numel();
+  };
+  if (!std::ranges::equal(network.layers(), layers.biases, same_width) ||
+      network.relu() != activations_.relu || network.tanh_output() != activations_.tanh_output) {
+    return Invalid(
+        "its hidden layers or their activation are not those of the task's networks.actor");
+  }
+  for (int i = 0; i < network.layers_size(); ++i) {
+    layers.weights[i].view(-1).copy_(TensorOf(network.layers(i).weights()));
+    layers.biases[i].copy_(TensorOf(network.layers(i).biases()));
+  }
+  // A finished policy's noise is annealed, and too little to learn anything new with.
+  log_std().copy_(TensorOf(network.action_std()).clamp_min(task_.networks().start_std() / 2).log());
+  actor_.Refresh();
+  if (!actor_optimizer_.ParametersAreTied()) {
+    return Invalid("its weights are not mirror-tied; add --set ppo.mirror=augment");
+  }
+  const Normalizer normalizer{{network.input_mean().begin(), network.input_mean().end()},
+                              {network.input_gain().begin(), network.input_gain().end()}};
+  frame_moments_ = normalizer.ToMoments(1.0 + task_.networks().normalize_steps());
+  return absl::OkStatus();
+}
+
+v1::Network ActorCritic::Export() const {
+  v1::Network network;
+  const Normalizer normalizer = ActorNormalizer();
+  Assign(network.mutable_input_mean(), normalizer.mean);
+  Assign(network.mutable_input_gain(), normalizer.gain);
+  const Mlp::Layers& layers = actor_.layers();
+  for (size_t i = 0; i < layers.weights.size(); ++i) {
+    v1::Layer* layer = network.add_layers();
+    Store(layers.weights[i], layer->mutable_weights());
+    Store(layers.biases[i], layer->mutable_biases());
+  }
+  Store(log_std().exp(), network.mutable_action_std());
+  network.set_relu(activations_.relu);
+  network.set_tanh_output(activations_.tanh_output);
+  return network;
+}
+
+void ActorCritic::Save(v1::PpoState* state) const {
+  actor_optimizer_.Save(state->mutable_actor());
+  critic_optimizer_.Save(state->mutable_critic());
+  *state->mutable_frame_moments() = frame_moments_;
+  *state->mutable_critic_moments() = critic_moments_;
+}
+
+absl::Status ActorCritic::Restore(const v1::PpoState& state) {
+  frame_moments_ = state.frame_moments();
+  critic_moments_ = state.critic_moments();
+  ABSL_RETURN_IF_ERROR(actor_optimizer_.Restore(state.actor()));
+  return critic_optimizer_.Restore(state.critic());
+}
+
+void ActorCritic::Observe(const Batch& batch) {
+  const auto open = [&](v1::RunningMoments* moments) {
+    return moments->count() < task_.networks().normalize_steps() ? moments : nullptr;
+  };
+  batch.AddMoments(open(&frame_moments_), open(&critic_moments_));
+}
+
+Normalizer ActorCritic::ActorNormalizer() const {
+  return NormalizerOf(frame_moments_, shape_.frame_mirror());
+}
+
+Normalizer ActorCritic::CriticNormalizer() const {
+  return NormalizerOf(critic_moments_, shape_.critic_mirror());
+}
+
+Normalizer ActorCritic::NormalizerOf(const v1::RunningMoments& moments,
+                                     const v1::MirrorMap& mirror) const {
+  return Normalizer::From(moments, mirror.sources_size(),
+                          task_.ppo().mirror() == v1::MIRROR_NONE ? nullptr : &mirror);
+}
+}  // namespace stride

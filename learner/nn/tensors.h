@@ -1,0 +1,33 @@
+// Between plain arrays and float32 tensors.
+#ifndef STRIDE_LEARNER_NN_TENSORS_H_
+#define STRIDE_LEARNER_NN_TENSORS_H_
+
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/empty.h>
+
+#include <algorithm>
+#include <span>
+
+#include "common/base/numbers.h"
+
+namespace stride {
+
+// Of a contiguous tensor on the CPU.
+inline std::span<float> SpanOf(const at::Tensor& tensor) {
+  return {tensor.data_ptr<float>(), static_cast<size_t>(tensor.numel())};
+}
+
+template <typename Values>
+at::Tensor TensorOf(const Values& values) {
+  at::Tensor tensor = at::empty({static_cast<int64_t>(std::size(values))});
+  std::ranges::copy(values, SpanOf(tensor).begin());
+  return tensor;
+}
+
+inline void Store(const at::Tensor& tensor, google::protobuf::RepeatedField<float>* field) {
+  Assign(field, SpanOf(tensor.cpu().contiguous()));
+}
+
+}  // namespace stride
+
+#endif  // STRIDE_LEARNER_NN_TENSORS_H_

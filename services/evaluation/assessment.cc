@@ -1,0 +1,172 @@
+#include "services/evaluation/assessment.h"
+
+#include "actor/evaluation/gait_analyzer.h"
+#include "common/base/numbers.h"
+#include "common/task/task.h"
+#include "services/evaluation/local_runner.h"
+#include "services/platform/resolve_names.h"
+
+namespace stride {
+
+namespace {
+
+constexpr int kShoveEpisodes = 4, kBisections = 5, kGridEpisodes = 10;
+constexpr double kShoveLengthS = 8, kGridLengthS = 10, kHardestShoveMPerS = 4,
+                 kRecoveryShoveMPerS = 0.5;
+// Any wider is a straight line.
+constexpr double kWidestTurnM = 1000;
+
+// Rows of a [name][size] array, by name.
+Json Named(const std::vector<std::string>& names, std::span<const double> values) {
+  Json rows = Json::object();
+  const size_t size = values.size() / names.size();
+  for (size_t i = 0; i < names.size() && size > 0; ++i) {
+    const auto row = Row(values, i, size);
+    rows[names[i]] = size == 1 ? Json(row[0]) : Json(std::vector(row.begin(), row.end()));
+  }
+  return rows;
+}
+
+Json GaitJson(const Policy& policy, const v1::GaitReport& gait) {
+  std::vector<std::string> joints;
+  for (const v1::PolicyJoint& joint : policy.interface().joints()) joints.push_back(joint.name());
+  const std::vector<std::string> feet{"left", "right"};
+  Json json = ToJson(gait);
+  // Every episode fell before the scored time, and a zero would read as a fine result.
+  if (gait.weight_n() == 0) std::fill(json.begin(), json.end(), nullptr);
+  json.erase("recovery_s");
+  json.erase("curvature_per_m");
+  json["turning_radius_m"] = std::abs(gait.curvature_per_m()) > 1 / kWidestTurnM
+                                 ? Json(1 / std::abs(gait.curvature_per_m()))
+                                 : Json();
+  json["joint_power_w"] = Named(joints, View(gait.joint_power_w()));
+  json["peak_torque_nm"] = Named(joints, View(gait.peak_torque_nm()));
+  json["contact_time_s"] = Named(feet, View(gait.contact_time_s()));
+  json["duty_factor"] = Named(feet, View(gait.duty_factor()));
+  json["torque_over_cycle_nm"] = Named(joints, View(gait.torque_over_cycle_nm()));
+  json["ground_force_over_cycle_n"] = Named(feet, View(gait.ground_force_over_cycle_n()));
+  return json;
+}
+
+absl::StatusOr<Json> Recovery(const Subject& subject, const AssessOptions& options) {
+  constexpr std::array kDirections{"forward", "left", "backward", "right"};
+  std::vector tests(kDirections.size(),
+                    WholeTest(options.conditions, options.seed, kShoveEpisodes, kShoveLengthS));
+  const auto shove = [&](const std::array<double, 4>& speeds_m_s, double more_m_s, bool with_gait) {
+    for (size_t d = 0; d < tests.size(); ++d) {
+      tests[d].mutable_conditions()->set_shove_direction_deg(90.0 * d);
+      tests[d].mutable_conditions()->set_shove_m_s(speeds_m_s[d] + more_m_s);
+    }
+    return RunTests(subject, tests, with_gait);
+  };
+  std::array<double, 4> survived_m_s{};
+  for (int round = 1; round <= kBisections; ++round) {
+    const double more_m_s = kHardestShoveMPerS / (1 << round);
+    ABSL_ASSIGN_OR_RETURN(const auto outcomes, shove(survived_m_s, more_m_s, false));
+    for (size_t d = 0; d < tests.size(); ++d)
+      survived_m_s[d] += outcomes[d].summary.upright() == 1 ? more_m_s : 0;
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto outcomes, shove({}, kRecoveryShoveMPerS, true));
+  Json json;
+  for (size_t d = 0; d < tests.size(); ++d) {
+    json[kDirections[d]] = {
+        {"largest_push_m_s", survived_m_s[d]},
+        {"recovery_s", outcomes[d].summary.upright() == 1 && !HasFootsteps(subject.task())
+                           ? Json(outcomes[d].gait.recovery_s())
+                           : Json()}};
+  }
+  return json;
+}
+
+absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) {
+  const v1::Randomization& trained = subject.task().randomization();
+  const RobotModel& robot = *subject.compiled->test_robot;
+  const double trunk_kg = robot.nominal->body_mass[robot.base];
+  // From zero to twice the trained limit, or to `at_least`.
+  const auto rising = [](double limit, double at_least, double most) {
+    std::vector<double> values;
+    for (int i = 0; i <= 6; ++i)
+      values.push_back(std::round(100 * std::min(most, std::max(2 * limit, at_least)) * i / 6) /
+                       100);
+    return values;
+  };
+  const double unit_kg = std::max(trunk_kg / 6, trained.trunk_added_mass_kg().max() / 2);
+  std::vector<double> payloads_kg;
+  for (const double units : {-3, -2, 0, 2, 3, 4, 6})
+    payloads_kg.push_back(std::round(10 * std::max(units * unit_kg, -0.8 * trunk_kg)) / 10);
+  struct Axis {
+    const char* name;
+    void (v1::Conditions::*set)(double);
+    std::vector<double> values;
+    double trained_min, trained_max;
+  };
+  const std::array axes{
+      Axis{"friction",
+           &v1::Conditions::set_friction,
+           {std::min(0.05, trained.friction().min() / 2), 0.1, 0.2, 0.4, 0.6, 1.2,
+            std::max(2.5, 1.25 * trained.friction().max())},
+           trained.friction().min(),
+           trained.friction().max()},
+      Axis{"payload_kg", &v1::Conditions::set_payload_kg, payloads_kg,
+           trained.trunk_added_mass_kg().min(), trained.trunk_added_mass_kg().max()},
+      Axis{"delay_ms", &v1::Conditions::set_delay_ms,
+           rising(trained.actuation_delay_ms().max(), 60, 200), trained.actuation_delay_ms().min(),
+           trained.actuation_delay_ms().max()},
+      Axis{"push_m_s", &v1::Conditions::set_push_m_s, rising(trained.push().speed_m_s(), 1.5, 10),
+           0, trained.push().speed_m_s()}};
+  Json grid;
+  for (const Axis& axis : axes) {
+    std::vector tests(axis.values.size(),
+                      WholeTest(options.conditions, options.seed,
+                                std::min(kGridEpisodes, options.episodes), kGridLengthS));
+    for (size_t i = 0; i < tests.size(); ++i)
+      (tests[i].mutable_conditions()->*axis.set)(axis.values[i]);
+    ABSL_ASSIGN_OR_RETURN(const auto outcomes, RunTests(subject, tests, false));
+    for (size_t i = 0; i < tests.size(); ++i) {
+      const v1::TestSummary& summary = outcomes[i].summary;
+      grid[axis.name].push_back(
+          {{"value", axis.values[i]},
+           {"trained", axis.values[i] >= axis.trained_min && axis.values[i] <= axis.trained_max},
+           {"upright", summary.upright()},
+           {"interval", ConfidenceInterval(summary.upright(), summary.episodes())}});
+    }
+  }
+  return grid;
+}
+
+}  // namespace
+
+absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(policy));
+  ABSL_ASSIGN_OR_RETURN(
+      const Evaluation evaluation,
+      Evaluate(subject, options.conditions, options.seed, options.episodes, options.trials));
+  const v1::TestSummary& summary = evaluation.verdict.walk_test();
+  Json json = {{"walks", evaluation.verdict.walks()}, {"gait", NameGait(summary, evaluation.gait)}};
+  json.update(VerdictJson(evaluation.verdict));
+  json["upright_interval"] = ConfidenceInterval(summary.upright(), summary.episodes());
+  json.update(GaitJson(policy, evaluation.gait));
+  // These judge a robot against a velocity command.
+  if (summary.has_plans()) {
+    for (const char* key : {"gait", "velocity_error_m_s", "trajectory_error_m", "turning_radius_m"})
+      json.erase(key);
+  }
+  if (options.recovery) {
+    ABSL_ASSIGN_OR_RETURN(json["recovery"], Recovery(subject, options));
+  }
+  if (options.grid) {
+    ABSL_ASSIGN_OR_RETURN(json["grid"], Grid(subject, options));
+  }
+  json["policy_sha256"] = policy.sha256();
+  json["origin"] = ToJson(policy.description().origin());
+  return json;
+}
+
+std::array<double, 2> ConfidenceInterval(double share, int count) {
+  const double k = Square(1.96) / count;
+  const double half_width = std::sqrt(k * share * (1 - share) + k * k / 4);
+  return {std::max(0.0, (share + k / 2 - half_width) / (1 + k)),
+          std::min(1.0, (share + k / 2 + half_width) / (1 + k))};
+}
+
+}  // namespace stride

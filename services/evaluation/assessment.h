@@ -1,0 +1,26 @@
+// Everything that `stride eval` and the report say of a policy.
+#ifndef STRIDE_SERVICES_EVALUATION_ASSESSMENT_H_
+#define STRIDE_SERVICES_EVALUATION_ASSESSMENT_H_
+
+#include "common/policy/policy.h"
+#include "common/task/walk_verdict.h"
+#include "services/platform/json.h"
+
+namespace stride {
+
+struct AssessOptions {
+  v1::Conditions conditions;
+  uint64_t seed = 0;
+  int episodes = kTestEpisodes;
+  // Each adds some seconds.
+  bool trials = false, recovery = true, grid = false;
+};
+
+absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options);
+
+// Wilson's 95% interval for a share of `count` episodes.
+std::array<double, 2> ConfidenceInterval(double share, int count);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_EVALUATION_ASSESSMENT_H_

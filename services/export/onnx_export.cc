@@ -1,0 +1,136 @@
+#include "services/export/onnx_export.h"
+
+#include <onnx/onnx_pb.h>
+
+#include <charconv>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "common/base/numbers.h"
+#include "common/task/diagnostics.h"
+#include "services/platform/build_id.h"
+
+namespace stride {
+
+namespace {
+
+// Old enough for any runtime on a robot.
+constexpr int kIrVersion = 7, kOperatorSet = 13;
+
+void Declare(const std::string& name, int width, onnx::ValueInfoProto* value) {
+  value->set_name(name);
+  onnx::TypeProto::Tensor* type = value->mutable_type()->mutable_tensor_type();
+  type->set_elem_type(onnx::TensorProto::FLOAT);
+  type->mutable_shape()->add_dim()->set_dim_param("batch");
+  type->mutable_shape()->add_dim()->set_dim_value(width);
+}
+
+void BuildGraph(const Policy& policy, onnx::GraphProto* graph) {
+  const v1::Network& network = policy.description().network();
+  const int inputs = policy.path().input_size();
+  std::string current = "obs";
+  // Repeats `values` until they fill the shape.
+  const auto constant = [&](const std::string& name, std::span<const float> values,
+                            const std::vector<int>& shape) {
+    onnx::TensorProto* tensor = graph->add_initializer();
+    tensor->set_name(name);
+    tensor->set_data_type(onnx::TensorProto::FLOAT);
+    int size = 1;
+    for (const int extent : shape) {
+      tensor->add_dims(extent);
+      size *= extent;
+    }
+    for (int i = 0; i < size; ++i) tensor->add_float_data(values[i % values.size()]);
+    return name;
+  };
+  const auto apply = [&](const std::string& operation, const std::vector<std::string>& operands) {
+    onnx::NodeProto* node = graph->add_node();
+    node->set_op_type(operation);
+    node->add_input(current);
+    for (const std::string& operand : operands) node->add_input(operand);
+    current = absl::StrCat(operation, graph->node_size());
+    node->add_output(current);
+  };
+  graph->set_name("policy");
+  Declare("obs", inputs, graph->add_input());
+  Declare("actions", policy.path().joints(), graph->add_output());
+  apply("Sub", {constant("input_mean", View(network.input_mean()), {inputs})});
+  apply("Mul", {constant("input_gain", View(network.input_gain()), {inputs})});
+  for (int i = 0; const v1::Layer& layer : network.layers()) {
+    const int outputs = layer.biases_size();
+    if (i++ > 0) apply(network.relu() ? "Relu" : "Elu", {});
+    apply("Gemm", {constant(absl::StrCat("weights", i), View(layer.weights()),
+                            {layer.weights_size() / outputs, outputs}),
+                   constant(absl::StrCat("biases", i), View(layer.biases()), {outputs})});
+  }
+  if (network.tanh_output()) apply("Tanh", {});
+  graph->mutable_node()->rbegin()->set_output(0, "actions");
+}
+
+void AppendText(std::string* out, std::string_view text) { out->append(text); }
+void AppendText(std::string* out, double number) {
+  std::array<char, 32> digits{};
+  out->append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+}
+
+void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
+  const auto add = [&]<typename Get = std::identity>(const char* key, const auto& items,
+                                                     Get get = {}) {
+    onnx::StringStringEntryProto* entry = model->add_metadata_props();
+    entry->set_key(key);
+    entry->set_value(absl::StrJoin(items, ",", [&](std::string* out, const auto& item) {
+      AppendText(out, std::invoke(get, item));
+    }));
+  };
+  using Joint = v1::PolicyJoint;
+  const v1::PolicyInterface& interface = policy.interface();
+  std::vector<double> scales;
+  for (const v1::PolicyInput& input : interface.inputs()) {
+    scales.insert(scales.end(), input.scales().begin(), input.scales().end());
+  }
+  add("joint_names", interface.joints(), &Joint::name);
+  add("joint_stiffness", interface.joints(), &Joint::kp);
+  add("joint_damping", interface.joints(), &Joint::kd);
+  add("default_joint_pos", interface.joints(), &Joint::rest_rad);
+  add("action_scale", std::array{interface.action_scale_rad()});
+  add("observation_names", interface.inputs(), &v1::PolicyInput::name);
+  add("observation_scales", scales);
+  add("history_length", std::array{interface.history()});
+  add("action_clip", std::array{interface.action_clip()});
+  add("control_dt", std::array{interface.control_dt_s()});
+  add("gait_period", std::array{interface.period_base_s(), interface.period_span_s(),
+                                interface.period_decay_m_s()});
+  add("joint_torque_limit", interface.joints(), &Joint::torque_limit_nm);
+  if (interface.clamp_targets()) {
+    add("joint_target_min", interface.joints(), &Joint::min_rad);
+    add("joint_target_max", interface.joints(), &Joint::max_rad);
+  }
+  if (const v1::Stance& stance = interface.stance(); interface.has_stance()) {
+    add("stance", std::array{stance.forward_m(), stance.half_width_m(), stance.height_m()});
+  }
+  if (interface.has_reference()) {
+    add("reference_speeds", interface.reference().speeds_m_s());
+    add("reference_poses", interface.reference().poses());
+  }
+  add("policy_sha256", std::array{policy.sha256()});
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ToOnnx(const Policy& policy) {
+  for (const v1::PolicyJoint& joint : policy.interface().joints()) {
+    if (absl::StrContains(joint.name(), ','))
+      return Invalid("the joint ", Quoted(joint.name()),
+                     " has a comma, which separates names in ONNX metadata");
+  }
+  onnx::ModelProto model;
+  model.set_ir_version(kIrVersion);
+  model.add_opset_import()->set_version(kOperatorSet);
+  model.set_producer_name("stride");
+  model.set_producer_version(kVersion);
+  BuildGraph(policy, model.mutable_graph());
+  AddMetadata(policy, &model);
+  return model.SerializeAsString();
+}
+
+}  // namespace stride

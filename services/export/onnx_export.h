@@ -1,0 +1,15 @@
+#ifndef STRIDE_SERVICES_EXPORT_ONNX_EXPORT_H_
+#define STRIDE_SERVICES_EXPORT_ONNX_EXPORT_H_
+
+#include <string>
+
+#include "common/policy/policy.h"
+
+namespace stride {
+
+// An ONNX file of the policy's normaliser and network, with the rest of it as metadata.
+absl::StatusOr<std::string> ToOnnx(const Policy& policy);
+
+}  // namespace stride
+
+#endif  // STRIDE_SERVICES_EXPORT_ONNX_EXPORT_H_
