@@ -22,6 +22,7 @@ dependencies:
   - nlohmann_json=3.12.0
   - prometheus-cpp=1.3.0
   - tinyxml2=11.0.0
+  - libhwy=1.4.0
   - eigen=5.0.1
   - glfw=3.5.1
   - cpp-httplib=0.43.2

@@ -13,120 +13,183 @@ Rollout::Rollout(std::shared_ptr<const CompiledTask> compiled)
     : compiled_(std::move(compiled)),
       environment_(compiled_),
       steps_(compiled_->bundle.task().rollout().steps()),
-      critic_size_(FrameSize(compiled_->critic_inputs)) {}
+      term_sums_(compiled_->shape.reward_names_size()),
+      noise_(compiled_->path.joints()),
+      actions_(kLanes * noise_.size()) {}
 
 absl::Status Rollout::Run(const v1::RolloutItem& item, const Network& network, v1::Segment* segment,
                           v1::WorkCost* cost) {
-  ABSL_RETURN_IF_ERROR(Load(item, segment));
-  const int lanes = item.states_size();
-  const double physics_before_s = environment_.simulation().simulator().physics_s();
+  environment_.SetLevels(item.levels());
+  Size(item.states_size(), segment);
   float log_std_sum = 0;
   for (const float std : network.action_std()) log_std_sum += std::log(std);
   std::ranges::fill(*segment->mutable_log_probabilities(), -log_std_sum);
-  for (int step = 0; step <= steps_; ++step) {
-    for (int lane = 0; lane < lanes; ++lane) RecordInputs(lane, step, segment);
-    if (step == steps_) break;
-    const double start_s = SteadySeconds();
-    const std::span<const float> means = network.Run(inputs_, &scratch_);
-    cost->set_inference_s(cost->inference_s() + SteadySeconds() - start_s);
-    for (int lane = 0; lane < lanes; ++lane) {
-      Step(item, lane, step, Row(means, lane, compiled_->path.joints()), network.action_std(),
-           segment);
+  const double physics_before_s = environment_.simulation().engine().seconds();
+  for (int first = 0; first < item.states_size(); first += kLanes) {
+    const Batch batch{item, first, std::min(kLanes, item.states_size() - first), *segment};
+    const LaneMask lanes = FirstLanes(batch.size);
+    ABSL_RETURN_IF_ERROR(Load(batch));
+    for (int step = 0; step < steps_; ++step) {
+      RecordInputs(batch, step);
+      const double start_s = SteadySeconds();
+      const std::span<const float> means = environment_.stepper().Infer(network, batch.size);
+      cost->set_inference_s(cost->inference_s() + SteadySeconds() - start_s);
+      SampleActions(batch, step, means, network.action_std());
+      const StepOutcome outcome = environment_.Step(lanes, std::span(actions_).first(means.size()));
+      RecordStep(batch, step, outcome);
+      environment_.Reset(outcome.Ended());
+      environment_.Observe(lanes);
     }
+    RecordInputs(batch, steps_);
+    Save(batch);
   }
-  for (Lane& lane : std::span(lanes_).first(lanes)) {
-    segment->mutable_timeout_critic_frames()->Add(lane.timeout_frames.begin(),
-                                                  lane.timeout_frames.end());
-    segment->mutable_episodes()->Add(lane.episodes.begin(), lane.episodes.end());
-    segment->add_next_states(lane.state.SerializeAsString());
-  }
-  cost->set_physics_s(cost->physics_s() + environment_.simulation().simulator().physics_s() -
+  cost->set_physics_s(cost->physics_s() + environment_.simulation().engine().seconds() -
                       physics_before_s);
   return absl::OkStatus();
 }
 
-absl::Status Rollout::Load(const v1::RolloutItem& item, v1::Segment* segment) {
-  const size_t lanes = item.states_size();
-  environment_.SetLevels(item.levels());
-  lanes_.resize(std::max(lanes_.size(), lanes));
-  for (int i = 0; i < item.states_size(); ++i) {
-    Lane& lane = lanes_[i];
-    lane.timeout_frames.clear();
-    lane.episodes.clear();
-    if (item.states(i).empty()) {
-      environment_.Start(item.first_environment() + i, item.batch(), &lane.state);
-    } else if (!lane.state.ParseFromString(item.states(i)) || !environment_.Fits(lane.state)) {
-      return absl::DataLossError(absl::StrCat(
-          "the state of environment ", item.first_environment() + i, " does not fit the task"));
-    }
-  }
+void Rollout::Size(int environments, v1::Segment* segment) const {
   const ControlPath& path = compiled_->path;
-  inputs_.resize(lanes * path.input_size());
+  const size_t lanes = environments;
   segment->Clear();
   Sized(segment->mutable_frames(), lanes * (path.input_size() + (steps_ - 1) * path.frame_size()));
-  Sized(segment->mutable_critic_frames(), lanes * (steps_ + 1) * critic_size_);
+  Sized(segment->mutable_critic_frames(),
+        lanes * (steps_ + 1) * environment_.critic_frame().size());
   Sized(segment->mutable_actions(), lanes * steps_ * path.joints());
   Sized(segment->mutable_log_probabilities(), lanes * steps_);
   Sized(segment->mutable_rewards(), lanes * steps_);
   Sized(segment->mutable_outcomes(), lanes * steps_);
-  Sized(segment->mutable_reward_sums(), compiled_->shape.reward_names_size());
+  Sized(segment->mutable_reward_sums(), term_sums_.size());
+}
+
+absl::Status Rollout::Load(const Batch& batch) {
+  const v1::RolloutItem& item = batch.item;
+  const int first_environment = item.first_environment() + batch.first;
+  LaneMask fresh = 0;
+  for (int lane = 0; lane < batch.size; ++lane) {
+    if (!item.states(batch.first + lane).empty()) continue;
+    fresh |= OnlyLane(lane);
+    environment_.Seed(
+        lane,
+        Random(environment_.task().seed(), Stream::kEnvironment, first_environment + lane).Next(),
+        item.batch() * steps_);
+    episodes_[lane] = {item.batch()};
+  }
+  environment_.Reset(fresh);
+  environment_.Observe(fresh);
+  // First episodes have random lengths, so that time-outs do not come all at once.
+  for (const int lane : EachLane(fresh))
+    environment_.Limit(
+        lane,
+        1 + environment_.random().For(lane, Stream::kFirstEpisode).Below(environment_.limit(lane)));
+  for (const int lane : EachLane(FirstLanes(batch.size) & ~fresh)) {
+    LaneArchive archive = LaneArchive::Loading(lane, item.states(batch.first + lane));
+    Transfer(archive);
+    if (!archive.ok())
+      return absl::DataLossError(absl::StrCat("the state of environment ", first_environment + lane,
+                                              " does not fit the task"));
+  }
+  std::ranges::fill(term_sums_, Lanes());
   return absl::OkStatus();
 }
 
-void Rollout::RecordInputs(int lane, int step, v1::Segment* segment) {
-  const v1::EnvironmentState& state = lanes_[lane].state;
-  std::ranges::copy(View(state.critic_frame()), segment->mutable_critic_frames()->mutable_data() +
-                                                    (lane * (steps_ + 1) + step) * critic_size_);
-  if (step == steps_) return;
-  const std::span<const float> history = View(state.memory().history());
-  const size_t frame_size = compiled_->path.frame_size();
-  std::ranges::copy(history, Row(std::span(inputs_), lane, history.size()).begin());
-  const std::span<const float> fresh = step == 0 ? history : history.last(frame_size);
-  const size_t lane_size = history.size() + (steps_ - 1) * frame_size;
-  const size_t end = lane * lane_size + history.size() + step * frame_size;
-  std::ranges::copy(fresh, segment->mutable_frames()->mutable_data() + end - fresh.size());
+void Rollout::Transfer(LaneArchive& archive) {
+  archive.Value(episodes_[archive.lane()]);
+  environment_.Transfer(archive);
 }
 
-void Rollout::Step(const v1::RolloutItem& item, int lane_index, int step,
-                   std::span<const float> mean, std::span<const float> std, v1::Segment* segment) {
-  Lane& lane = lanes_[lane_index];
-  v1::EnvironmentState& state = lane.state;
-  const int index = lane_index * steps_ + step;
-  const std::span action(segment->mutable_actions()->mutable_data() + index * mean.size(),
-                         mean.size());
-  Random random(state.random());
-  random.FillNormal(action);
-  state.set_random(random.state());
-  float& log_probability = segment->mutable_log_probabilities()->at(index);
-  for (size_t j = 0; j < action.size(); ++j) {
-    log_probability -= action[j] * action[j] / 2;
-    action[j] = mean[j] + std[j] * action[j];
+void Rollout::RecordInputs(const Batch& batch, int step) {
+  const std::span<const Lanes> critic_frame = environment_.critic_frame();
+  const size_t frame_size = compiled_->path.frame_size(), input_size = compiled_->path.input_size();
+  for (int lane = 0; lane < batch.size; ++lane) {
+    const size_t environment = batch.first + lane;
+    CopyLane(critic_frame, lane,
+             batch.segment.mutable_critic_frames()->mutable_data() +
+                 (environment * (steps_ + 1) + step) * critic_frame.size());
+    if (step == steps_) continue;
+    const std::span<const float> fresh =
+        environment_.stepper().history(lane).last(step == 0 ? input_size : frame_size);
+    const size_t end =
+        environment * (input_size + (steps_ - 1) * frame_size) + input_size + step * frame_size;
+    std::ranges::copy(fresh, batch.segment.mutable_frames()->mutable_data() + end - fresh.size());
   }
+}
 
-  const StepResult result = environment_.Step(
-      action, Sized(segment->mutable_reward_sums(), segment->reward_sums_size()), &state);
-  segment->set_rewards(index, static_cast<float>(result.reward));
-  segment->set_outcomes(index, result.outcome);
-  segment->set_tracking_sum(segment->tracking_sum() + result.tracking);
-  if (result.outcome == v1::OUTCOME_RUNNING) return;
-  if (result.outcome == v1::OUTCOME_DIVERGED) {
-    std::ranges::fill(action, 0.0F);
-    if (segment->divergence().empty()) {
-      segment->set_divergence(absl::StrCat(result.divergence, " in environment ",
-                                           item.first_environment() + lane_index));
-    }
-  } else {
-    const bool timed_out = result.outcome == v1::OUTCOME_TIMED_OUT;
-    if (timed_out) std::ranges::copy(state.critic_frame(), std::back_inserter(lane.timeout_frames));
-    const v1::Task& task = environment_.task();
-    v1::FinishedEpisode& episode = lane.episodes.emplace_back();
-    episode.set_start_batch(state.start_batch());
-    episode.set_steps(state.age_steps());
-    episode.set_tracking_sum(state.tracking_sum());
-    episode.set_cut_short(timed_out &&
-                          state.limit_steps() < ControlSteps(task, task.episode().length_s()));
+void Rollout::SampleActions(const Batch& batch, int step, std::span<const float> means,
+                            std::span<const float> stds) {
+  environment_.random().FillNormal(Stream::kActionNoise, noise_);
+  Lanes squares;
+  for (const Lanes& noise : noise_) squares = squares + noise * noise;
+  const size_t joints = noise_.size();
+  for (int lane = 0; lane < batch.size; ++lane) {
+    const int index = (batch.first + lane) * steps_ + step;
+    float* recorded = batch.segment.mutable_actions()->mutable_data() + index * joints;
+    for (size_t j = 0; j < joints; ++j)
+      recorded[j] = actions_[lane * joints + j] =
+          means[lane * joints + j] + stds[j] * noise_[j][lane];
+    (*batch.segment.mutable_log_probabilities())[index] -= squares[lane] / 2;
   }
-  environment_.Reset(item.batch(), &state);
+}
+
+void Rollout::RecordStep(const Batch& batch, int step, const StepOutcome& outcome) {
+  const Reward& reward = environment_.reward();
+  v1::Segment& segment = batch.segment;
+  if (outcome.diverged != 0 && segment.divergence().empty()) {
+    segment.set_divergence(
+        absl::StrCat(outcome.divergence, " in environment ",
+                     batch.item.first_environment() + batch.first + *EachLane(outcome.diverged)));
+  }
+  Lanes counts;
+  double tracking_sum = 0;
+  for (int lane = 0; lane < batch.size; ++lane) {
+    const int index = (batch.first + lane) * steps_ + step;
+    if (HasLane(outcome.diverged, lane)) {
+      segment.set_outcomes(index, v1::OUTCOME_DIVERGED);
+      std::fill_n(segment.mutable_actions()->mutable_data() + index * noise_.size(), noise_.size(),
+                  0.0F);
+      episodes_[lane] = {batch.item.batch()};
+      continue;
+    }
+    counts[lane] = 1;
+    tracking_sum += reward.tracking()[lane];
+    episodes_[lane].tracking_sum += reward.tracking()[lane];
+    segment.set_rewards(index, reward.total()[lane]);
+    const bool timed_out = HasLane(outcome.timed_out, lane), fell = HasLane(outcome.fell, lane);
+    segment.set_outcomes(index, fell        ? v1::OUTCOME_FELL
+                                : timed_out ? v1::OUTCOME_TIMED_OUT
+                                            : v1::OUTCOME_RUNNING);
+    if (fell || timed_out) EndEpisode(batch, lane, timed_out);
+  }
+  segment.set_tracking_sum(segment.tracking_sum() + tracking_sum);
+  AddWeighted(reward.terms(), counts, term_sums_);
+}
+
+void Rollout::EndEpisode(const Batch& batch, int lane, bool timed_out) {
+  for (const Lanes& row :
+       environment_.critic_frame().first(timed_out ? environment_.critic_frame().size() : 0))
+    timeout_frames_[lane].push_back(row[lane]);
+  const v1::Task& task = environment_.task();
+  v1::FinishedEpisode& episode = finished_[lane].emplace_back();
+  episode.set_start_batch(episodes_[lane].start_batch);
+  episode.set_steps(environment_.age(lane));
+  episode.set_tracking_sum(episodes_[lane].tracking_sum);
+  episode.set_cut_short(timed_out &&
+                        environment_.limit(lane) < ControlSteps(task, task.episode().length_s()));
+  episodes_[lane] = {batch.item.batch()};
+}
+
+void Rollout::Save(const Batch& batch) {
+  v1::Segment& segment = batch.segment;
+  for (int lane = 0; lane < batch.size; ++lane) {
+    segment.mutable_timeout_critic_frames()->Add(timeout_frames_[lane].begin(),
+                                                 timeout_frames_[lane].end());
+    segment.mutable_episodes()->Add(finished_[lane].begin(), finished_[lane].end());
+    timeout_frames_[lane].clear();
+    finished_[lane].clear();
+    for (int i = 0; double& sum : *segment.mutable_reward_sums()) sum += term_sums_[i++][lane];
+    LaneArchive archive = LaneArchive::Saving(lane, segment.add_next_states());
+    Transfer(archive);
+  }
 }
 
 }  // namespace stride

@@ -20,24 +20,37 @@ class Rollout {
                    v1::WorkCost* cost);
 
  private:
-  // What each environment adds to the lists of the segment, which are in environment order.
-  struct Lane {
-    v1::EnvironmentState state;
-    std::vector<float> timeout_frames;
-    std::vector<v1::FinishedEpisode> episodes;
+  // Up to kLanes of the item's environments, from `first`.
+  struct Batch {
+    const v1::RolloutItem& item;
+    int first, size;
+    v1::Segment& segment;
+  };
+  struct Episode {
+    int64_t start_batch = 0;
+    double tracking_sum = 0;
   };
 
-  absl::Status Load(const v1::RolloutItem& item, v1::Segment* segment);
-  void RecordInputs(int lane, int step, v1::Segment* segment);
-  void Step(const v1::RolloutItem& item, int lane, int step, std::span<const float> mean,
-            std::span<const float> std, v1::Segment* segment);
+  void Size(int environments, v1::Segment* segment) const;
+  absl::Status Load(const Batch& batch);
+  void Transfer(LaneArchive& archive);
+  void RecordInputs(const Batch& batch, int step);
+  void SampleActions(const Batch& batch, int step, std::span<const float> means,
+                     std::span<const float> stds);
+  void RecordStep(const Batch& batch, int step, const StepOutcome& outcome);
+  void EndEpisode(const Batch& batch, int lane, bool timed_out);
+  void Save(const Batch& batch);
 
   std::shared_ptr<const CompiledTask> compiled_;
   Environment environment_;
-  int steps_, critic_size_;
-  std::vector<Lane> lanes_;
-  std::vector<float> inputs_;
-  Network::Scratch scratch_;
+  const int steps_;
+  std::array<Episode, kLanes> episodes_;
+  // What each lane adds to the segment's lists, which are in environment order.
+  std::array<std::vector<float>, kLanes> timeout_frames_;
+  std::array<std::vector<v1::FinishedEpisode>, kLanes> finished_;
+  std::vector<Lanes> term_sums_, noise_;
+  // [lane][joint]
+  std::vector<float> actions_;
 };
 
 }  // namespace stride

@@ -1,6 +1,7 @@
 # Settings that every target shares.
 
-add_compile_options(-Wall -Wextra -Werror)
+# Without errno, square roots can be vectorised.
+add_compile_options(-Wall -Wextra -Werror -fno-math-errno)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
@@ -43,6 +44,10 @@ function(stride_library name)
     target_precompile_headers(${name} REUSE_FROM stride_headers)
   endif()
 endfunction()
+
+# Highway compiles vector code for AVX-512, AVX2 and NEON, and with one lane for any other CPU.
+add_compile_definitions(HWY_BROKEN_EMU128=1
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON_WITHOUT_AES|HWY_SCALAR))")
 
 # For the files that hold the inner loops.
 function(stride_optimize)

@@ -1,6 +1,7 @@
 stride_library(stride_flight_log FOLDER log LINKS stride_policy Threads::Threads)
 stride_library(stride_robot FOLDER . LINKS stride_flight_log stride_footsteps)
-set(installed stride_policy_proto stride_base stride_policy stride_footsteps stride_flight_log stride_robot)
+set(installed stride_policy_proto stride_base stride_lanes stride_expression stride_policy
+  stride_footsteps stride_flight_log stride_robot)
 
 if(STRIDE_ONLINE)
   stride_library(stride_robot_online FOLDER online LINKS stride_robot stride_rpc stride_serving_proto)
@@ -22,7 +23,7 @@ install(EXPORT stride NAMESPACE stride:: FILE strideTargets.cmake DESTINATION li
 configure_file(strideConfig.cmake.in strideConfig.cmake @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/strideConfig.cmake DESTINATION lib/cmake/stride COMPONENT robot)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/deploy DESTINATION include/stride
-  COMPONENT robot FILES_MATCHING PATTERN "*.h" PATTERN task EXCLUDE PATTERN examples EXCLUDE)
+  COMPONENT robot FILES_MATCHING PATTERN "*.h" PATTERN task EXCLUDE PATTERN "*-inl.h" EXCLUDE PATTERN examples EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/generated/stride/v1/policy.pb.h DESTINATION include/stride/stride/v1 COMPONENT robot)
 if(NOT STRIDE_STATUS_MACROS)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/cmake/older_abseil/absl DESTINATION include/stride COMPONENT robot)

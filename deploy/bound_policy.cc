@@ -43,10 +43,10 @@ absl::StatusOr<std::unique_ptr<BoundPolicy>> BoundPolicy::Create(
 }
 
 BoundPolicy::BoundPolicy(PolicySource source, ControlPath path)
-    : source_(std::move(source)), path_(std::move(path)) {
+    : source_(std::move(source)),
+      path_(std::move(path)),
+      runner_(path_, source_.local == nullptr ? nullptr : &source_.local->network()) {
   source_.sha256.copy(sha256_.data(), sha256_.size());
-  path_.Reset(&memory_);
-  if (source_.local != nullptr) source_.local->network().Run(View(memory_.history()), &scratch_);
 }
 
 SensorFrame BoundPolicy::InPolicyOrder(const SensorFrame& sensors) const {
@@ -68,8 +68,7 @@ void BoundPolicy::KeepWarm() {
 
 void BoundPolicy::Ask(const SensorFrame& sensors, const Command& command, uint64_t sequence,
                       bool restart) {
-  if (restart) path_.Reset(&memory_);
-  command_ = command;
+  if (restart) runner_.Reset();
   sequence_ = sequence;
   if (source_.link != nullptr) {
     Query& query = source_.link->queries.draft();
@@ -78,14 +77,12 @@ void BoundPolicy::Ask(const SensorFrame& sensors, const Command& command, uint64
     query.restart = restart;
     query.sensors = sensors;
     query.command = command;
-    std::ranges::copy(memory_.previous_action(), query.applied_action.begin());
+    runner_.CopyAction(query.applied_action.data());
     query.has_memory = server_is_behind_;
-    if (query.has_memory) query.memory.CopyFrom(memory_);
+    if (query.has_memory) runner_.stepper().Save(0, &query.memory);
     source_.link->Send();
   }
-  path_.Observe(sensors, command, {}, &memory_);
-  if (source_.local != nullptr)
-    local_action_ = source_.local->network().Run(View(memory_.history()), &scratch_);
+  local_action_ = runner_.Decide(sensors, command);
 }
 
 BoundPolicy::Answer BoundPolicy::Poll(bool out_of_time) {
@@ -96,19 +93,15 @@ BoundPolicy::Answer BoundPolicy::Poll(bool out_of_time) {
       const auto action = std::span(replies.latest().action).first(path_.joints());
       if (AllSane(action)) {
         server_is_behind_ = false;
-        Apply(action);
+        runner_.Act(action);
         return Answer::kServer;
       }
     }
     if (!out_of_time) return Answer::kWaiting;
   }
   if (source_.local == nullptr || !AllSane(local_action_)) return Answer::kNone;
-  Apply(local_action_);
+  runner_.Act(local_action_);
   return source_.link == nullptr ? Answer::kLocal : Answer::kCovered;
-}
-
-void BoundPolicy::Apply(std::span<const float> action) {
-  path_.Act(action, command_, &memory_, &targets_rad_);
 }
 
 }  // namespace stride

@@ -43,7 +43,7 @@ class BoundPolicy {
   const v1::TrainedRanges& trained() const { return source_.trained; }
 
   // Of the gait, for the next policy step.
-  double phase() const { return memory_.phase(); }
+  double phase() const { return runner_.phase(); }
 
   // For each hardware joint, its gains and limits, and its place in the policy's order or -1.
   struct Joint {
@@ -60,24 +60,19 @@ class BoundPolicy {
   // Until it says other than kWaiting, which it does not when `out_of_time`.
   Answer Poll(bool out_of_time);
   // Of the latest answer, in the policy's order.
-  const JointValues& targets_rad() const { return targets_rad_; }
+  const JointValues& targets_rad() const { return runner_.targets_rad(); }
 
  private:
   BoundPolicy(PolicySource source, ControlPath path);
-
-  void Apply(std::span<const float> action);
 
   PolicySource source_;
   ControlPath path_;
   Sha256Text sha256_{};
   std::vector<Joint> joints_;
-  v1::ControlMemory memory_;
-  Network::Scratch scratch_;
+  PolicyRunner runner_;
   std::span<const float> local_action_;
-  Command command_;
   uint64_t sequence_ = 0;
   bool server_is_behind_ = false;
-  JointValues targets_rad_{};
 };
 
 }  // namespace stride

@@ -48,7 +48,7 @@ endif()
 
 if(STRIDE_TRAINING)
   add_library(stride_test_support STATIC support.cc)
-  target_link_libraries(stride_test_support PUBLIC stride_actor GTest::gmock)
+  target_link_libraries(stride_test_support PUBLIC stride_actor GTest::gmock hwy::hwy)
   target_compile_definitions(stride_test_support PUBLIC STRIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_precompile_headers(stride_test_support REUSE_FROM stride_test_headers)
 

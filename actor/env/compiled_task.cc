@@ -2,6 +2,7 @@
 
 #include "actor/env/commands/footstep_modes.h"
 #include "actor/env/rewards/reward.h"
+#include "actor/model/stairs.h"
 #include "actor/reference/joint_cycles.h"
 #include "common/task/task.h"
 
@@ -15,36 +16,23 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
   v1::PolicyInterface interface;
   interface.set_robot(bundle.robot().name());
   interface.set_imu_link(bundle.robot().imu_link());
-  const auto describe = [](const std::string& name, const JointSpec& spec, v1::PolicyJoint* out) {
-    out->set_name(name);
-    out->set_rest_rad(spec.rest_rad);
-    out->set_kp(spec.kp);
-    out->set_kd(spec.kd);
-    out->set_min_rad(spec.min_rad);
-    out->set_max_rad(spec.max_rad);
-    out->set_torque_limit_nm(spec.torque_limit_nm);
-  };
-  for (int j = 0; const JointSpec& spec : robot.joints) {
-    describe(bundle.robot().joints(j++).name(), spec, interface.add_joints());
-  }
-  for (const v1::FrozenJoint& joint : bundle.robot().frozen_joints()) {
-    const double pose_rad = joint.position_rad();
-    describe(joint.name(),
-             {.rest_rad = pose_rad,
-              .min_rad = pose_rad,
-              .max_rad = pose_rad,
-              .kp = joint.kp(),
-              .kd = joint.kd(),
-              .torque_limit_nm = joint.torque_limit_nm() * task.control().torque_limit_factor()},
-             interface.add_frozen_joints());
-  }
-  for (int i = 0; const ResolvedInput& input : inputs) {
-    const auto& given = task.observation().actor(i++).scale();
-    v1::PolicyInput* out = interface.add_inputs();
-    out->set_name(input.sensed->name);
-    for (int k = 0; std::cmp_less(k, input.scales.size()); ++k) {
-      out->add_scales(given.empty() ? 1 : given[k % given.size()]);
+  for (const auto* joints : {&robot.joints, &robot.welded_joints}) {
+    for (const JointSpec& spec : *joints) {
+      v1::PolicyJoint* joint = spec.driven ? interface.add_joints() : interface.add_frozen_joints();
+      joint->set_name(spec.name);
+      joint->set_rest_rad(spec.rest_rad);
+      joint->set_kp(spec.kp);
+      joint->set_kd(spec.kd);
+      joint->set_min_rad(spec.min_rad);
+      joint->set_max_rad(spec.max_rad);
+      joint->set_torque_limit_nm(spec.torque_limit_nm);
+      if (spec.action_scale_rad) joint->set_action_scale_rad(*spec.action_scale_rad);
     }
+  }
+  for (const ResolvedInput& input : inputs) {
+    v1::PolicyInput* out = interface.add_inputs();
+    out->set_name(input.kind->name);
+    Assign(out->mutable_scales(), input.scales);
   }
   interface.set_history(task.observation().history());
   interface.set_control_dt_s(1 / task.control().rate_hz());
@@ -58,32 +46,12 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
 }
 
 // Entry `i` of a mirrored input is this sign times that entry of the original.
-std::pair<int, float> MirrorEntry(InputShape shape, int i, const RobotModel& robot) {
-  switch (shape) {
-    case InputShape::kScalar:
-      return {i, 1};
-    case InputShape::kVector:
-      return {i, i == 1 ? -1 : 1};
-    case InputShape::kAngularVector:
-      return {i, i == 1 ? 1 : -1};
-    case InputShape::kCommand:
-      return {i, i == 0 ? 1 : -1};
-    case InputShape::kJoints:
-      return {robot.joints[i].mirror, robot.joints[i].mirror_sign};
-    case InputShape::kFeet:
-      return {1 - i, 1};
-    case InputShape::kClock:
-      return {i, -1};
-    case InputShape::kPair:
-      return {i, 1};
-    case InputShape::kFeetVectors:
-      return {(i + 3) % 6, i % 3 == 1 ? -1 : 1};
-    case InputShape::kFootsteps:
-      return {i, i % 2 == 1 ? -1 : 1};
-    case InputShape::kRollPitch:
-      return {i, i == 0 ? -1 : 1};
-  }
-  std::abort();
+std::pair<int, float> MirrorEntry(const InputLayout& layout, int i, const RobotModel& robot) {
+  const int width = static_cast<int>(layout.signs.size()), entry = i / width;
+  const float sign = layout.signs[i % width] == '-' ? -1 : 1;
+  if (layout.entries == InputLayout::Entries::kJoints)
+    return {robot.joints[entry].mirror * width + i % width, sign * robot.joints[entry].mirror_sign};
+  return {layout.entries == InputLayout::Entries::kFeet ? (i + width) % (2 * width) : i, sign};
 }
 
 v1::MirrorMap MirrorOf(std::span<const ResolvedInput> inputs, const std::string& key,
@@ -93,7 +61,7 @@ v1::MirrorMap MirrorOf(std::span<const ResolvedInput> inputs, const std::string&
     const int offset = map.sources_size();
     bool symmetric = true;
     for (int i = 0; std::cmp_less(i, input.scales.size()); ++i) {
-      const auto [source, sign] = MirrorEntry(input.shape, i, robot);
+      const auto [source, sign] = MirrorEntry(input.kind->layout, i, robot);
       map.add_sources(offset + source);
       map.add_signs(sign);
       symmetric &= input.scales[i] == input.scales[source];
@@ -119,7 +87,7 @@ void CheckNeeds(const v1::Task& task, Diagnostics* diagnostics) {
     if (needs_reference && !mimics) diagnostics->Add(key, "needs a reference");
   };
   for (const auto& [name, term] : task.reward().terms()) {
-    const TermKind* kind = FindByName(TermKinds(), term.has_term() ? term.term() : name);
+    const TermKind* kind = KindOf(name, term);
     if (kind != nullptr)
       check(Child("reward.terms", name), kind->needs == TermKind::Needs::kFootsteps,
             kind->needs == TermKind::Needs::kReference);
@@ -137,10 +105,9 @@ void CheckNeeds(const v1::Task& task, Diagnostics* diagnostics) {
   }
 }
 
-void AddStance(const v1::Task& task, const MujocoScene& simulator, v1::PolicyInterface* interface,
+void AddStance(const v1::Task& task, const Kinematics& kinematics, v1::PolicyInterface* interface,
                Diagnostics* diagnostics) {
-  simulator.Pose(simulator.robot().RestPose());
-  const Vector3 left_m = simulator.SoleM(0), right_m = simulator.SoleM(1);
+  const Vector3 left_m = kinematics.SoleM(0), right_m = kinematics.SoleM(1);
   const double width_m = left_m[1] - right_m[1];
   interface->mutable_stance()->set_forward_m(left_m[0]);
   interface->mutable_stance()->set_half_width_m(width_m / 2);
@@ -161,15 +128,15 @@ void AddStance(const v1::Task& task, const MujocoScene& simulator, v1::PolicyInt
 }
 
 absl::Status AddReference(const v1::TaskBundle& bundle, const Diagnostics& places,
-                          MujocoScene* simulator, v1::PolicyInterface* interface) {
+                          Kinematics* kinematics, v1::PolicyInterface* interface) {
   const v1::Reference& config = bundle.task().reference();
   if (!config.has_file() && !config.has_compass_slope_rad()) return absl::OkStatus();
   const auto cycles = config.has_file()
-                          ? CsvCycles(bundle, places.PlaceOf("reference_csv"), simulator->robot())
-                          : CompassCycles(bundle.task(), *interface, simulator);
+                          ? CsvCycles(bundle, places.PlaceOf("reference_csv"), kinematics->robot())
+                          : CompassCycles(bundle.task(), *interface, kinematics);
   ABSL_RETURN_IF_ERROR(config.has_file() ? cycles.status()
                                          : At(places.PlaceOf("reference"), cycles.status()));
-  *interface->mutable_reference() = ReferenceFrom(*cycles, simulator);
+  *interface->mutable_reference() = ReferenceFrom(*cycles, kinematics);
   return absl::OkStatus();
 }
 
@@ -178,22 +145,23 @@ absl::Status AddReference(const v1::TaskBundle& bundle, const Diagnostics& place
 absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::TaskBundle bundle,
                                                                          Diagnostics diagnostics) {
   const v1::Task& task = bundle.task();
-  const int joints = bundle.robot().joints_size();
+  const bool stairs = HasFootsteps(task);
+  ABSL_ASSIGN_OR_RETURN(
+      auto test_robot,
+      RobotModel::Build(bundle, v1::Physics(), {.treads = stairs ? kTestTreads : 0}, &diagnostics));
+  GroundLayout ground{.treads = stairs ? kTrainingTreads : 0};
+  if (IsRough(task.randomization().terrain()))
+    ground.terrain_key = Random(task.seed(), Stream::kTerrain, 0).Next();
   ABSL_ASSIGN_OR_RETURN(auto robot,
-                        RobotModel::Build(bundle, task.physics(),
-                                          Terrain::For(task.randomization().terrain(),
-                                                       Stream::kEnvironment, task.seed()),
-                                          HasFootsteps(task) ? kTrainingTreads : 0, &diagnostics));
-  ABSL_ASSIGN_OR_RETURN(auto test_robot,
-                        RobotModel::Build(bundle, v1::Physics(), std::nullopt,
-                                          HasFootsteps(task) ? kTestTreads : 0, &diagnostics));
+                        RobotModel::Build(bundle, task.physics(), ground, &diagnostics));
+  const int joints = robot->driven;
   CheckPayloads(task, *robot, &diagnostics);
   CheckNeeds(task, &diagnostics);
   const v1::Observation& observation = task.observation();
   auto actor = ResolveInputs(observation.actor(), "observation.actor", false, joints, &diagnostics);
   auto critic =
       ResolveInputs(observation.critic(), "observation.critic", true, joints, &diagnostics);
-  *bundle.mutable_task()->mutable_reward() = Reward(task.reward(), &diagnostics).Resolved();
+  *bundle.mutable_task()->mutable_reward() = ResolveReward(task.reward(), &diagnostics);
   const v1::Episode& episode = task.episode();
   if (task.physics().collisions() == v1::COLLISIONS_SOLES && episode.fall_tilt_deg() == 180 &&
       episode.fall_height_fraction() == 0) {
@@ -205,19 +173,19 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::Tas
   *shape.mutable_frame_mirror() = MirrorOf(actor, "observation.actor", *robot, &diagnostics);
   *shape.mutable_critic_mirror() = MirrorOf(critic, "observation.critic", *robot, &diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
-  for (const JointSpec& joint : robot->joints) {
+  for (const JointSpec& joint : robot->driven_joints()) {
     shape.mutable_action_mirror()->add_sources(joint.mirror);
     shape.mutable_action_mirror()->add_signs(joint.mirror_sign);
   }
   for (const std::string& name : SortedKeys(task.reward().terms())) shape.add_reward_names(name);
-  *shape.mutable_interface() = InterfaceOf(bundle, *robot, actor);
-  MujocoScene simulator(test_robot);
-  if (HasFootsteps(task)) AddStance(task, simulator, shape.mutable_interface(), &diagnostics);
-  ABSL_RETURN_IF_ERROR(AddReference(bundle, diagnostics, &simulator, shape.mutable_interface()));
+  *shape.mutable_interface() = InterfaceOf(bundle, *test_robot, actor);
+  Kinematics kinematics(*test_robot);
+  if (HasFootsteps(task)) AddStance(task, kinematics, shape.mutable_interface(), &diagnostics);
+  ABSL_RETURN_IF_ERROR(AddReference(bundle, diagnostics, &kinematics, shape.mutable_interface()));
   ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(shape.interface()));
   auto compiled = std::make_shared<const CompiledTask>(
-      std::move(bundle), std::move(robot), std::move(test_robot), std::move(path), std::move(actor),
-      std::move(critic), std::move(shape));
+      std::move(bundle), std::move(robot), std::move(test_robot), v1::ENGINE_MUJOCO, "",
+      std::move(path), std::move(actor), std::move(critic), std::move(shape));
   for (const auto& [name, trial] : compiled->bundle.task().evaluation().trials()) {
     const std::string why = compiled->ConditionsProblem(trial.conditions());
     if (!why.empty()) diagnostics.Add(Child("evaluation.trials", name), why);

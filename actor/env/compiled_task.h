@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "actor/env/critic_inputs.h"
+#include "actor/model/robot_model.h"
 #include "common/policy/control_path.h"
 #include "stride/v1/rollout.pb.h"
 
@@ -20,6 +21,9 @@ struct CompiledTask {
   v1::TaskBundle bundle;
   // At the task's physics, and at the walk test's.
   std::shared_ptr<const RobotModel> robot, test_robot;
+  // The one that trains, and if the task asked for another, why it cannot.
+  v1::Engine engine;
+  std::string engine_note;
   ControlPath path;
   std::vector<ResolvedInput> actor_inputs, critic_inputs;
   v1::TensorSpec shape;

@@ -5,37 +5,26 @@
 #include <span>
 #include <vector>
 
-#include "actor/env/step_signals.h"
 #include "common/policy/inputs.h"
+#include "common/task/diagnostics.h"
+#include "stride/v1/task.pb.h"
 
 namespace stride {
 
-struct PrivilegedKind {
-  std::string_view name;
-  InputShape shape;
-  void (*write)(const StepSignals&, std::span<float>);
-};
+// The inputs that only the critic may have.
+std::span<const InputKind> PrivilegedKinds();
 
-std::span<const PrivilegedKind> PrivilegedKinds();
-
-// An input of a task, resolved. It is of exactly one of the two kinds.
+// An input of a task, with a scale for each of its numbers.
 struct ResolvedInput {
-  const InputKind* sensed;
-  const PrivilegedKind* privileged;
-  InputShape shape;
-  std::vector<float> scales;
-  float noise;
+  const InputKind* kind;
+  std::vector<double> scales;
+  double noise;
 };
 
 // `key` is where the list is in the task. Mistakes go to `diagnostics`.
 std::vector<ResolvedInput> ResolveInputs(
     const google::protobuf::RepeatedPtrField<v1::Input>& inputs, const std::string& key,
     bool allow_privileged, int joints, Diagnostics* diagnostics);
-
-int FrameSize(std::span<const ResolvedInput> inputs);
-
-void WriteCriticFrame(std::span<const ResolvedInput> inputs, const InputSources& sources,
-                      const StepSignals& step, std::span<float> frame);
 
 }  // namespace stride
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/base/numbers.h"
-
 namespace stride {
 
 namespace {
 
 constexpr double kContactTimeConstantS = 0.02;
+// Half a period of the slopes, so that episodes start on every part of one.
+constexpr double kRoughStartWithinM = 4;
 
 // Of the spring and damper that gives back this fraction of an impact's speed.
 double DampingRatio(double restitution) {
@@ -18,76 +18,70 @@ double DampingRatio(double restitution) {
   return -logarithm / std::hypot(std::numbers::pi, logarithm);
 }
 
-void DrawMasses(const v1::Randomization& ranges, Random& random, const RobotModel& robot,
-                mjModel* model, v1::SimulationState* state) {
-  state->set_added_mass_kg(Draw(ranges.trunk_added_mass_kg(), random));
-  for (int body = 1; body < model->nbody - robot.treads; ++body) {
-    const bool trunk = body == robot.base;
-    const double factor = trunk ? 1 + state->added_mass_kg() / model->body_mass[body]
-                                : Draw(ranges.link_mass_factor(), random);
-    model->body_mass[body] *= factor;
-    for (int i = 3 * body; i < 3 * body + 3; ++i) {
-      model->body_inertia[i] *= factor;
-      model->body_ipos[i] +=
-          Draw(trunk ? ranges.trunk_com_offset_m() : ranges.link_com_offset_m(), random);
-    }
-  }
+void DrawGround(const RobotModel& robot, const v1::Randomization& ranges, Random& random, int lane,
+                PhysicsParameters* parameters) {
+  parameters->ground_friction[lane] = Draw(ranges.friction(), random);
+  const double spring_s = std::max(
+      kContactTimeConstantS + Draw(ranges.contact_compliance_s(), random), 2 * robot.timestep_s());
+  // MuJoCo's stiffness goes with 1 / (time constant × damping ratio)². A stiffer spring than the
+  // time step can follow would add energy, so only the damping may change.
+  const double damping_ratio = DampingRatio(Draw(ranges.restitution(), random));
+  parameters->ground_time_constant_s[lane] = spring_s / damping_ratio;
+  parameters->ground_damping_ratio[lane] = damping_ratio;
+  const Terrain terrain = Terrain::Draw(ranges.terrain(), random);
+  parameters->terrain_map[lane] = static_cast<float>(terrain.map);
+  parameters->terrain_relief_m[lane] = terrain.relief_m;
 }
 
 }  // namespace
 
-void DrawRobot(const v1::Randomization& ranges, Random& random, MujocoScene* simulator,
-               v1::SimulationState* state) {
-  simulator->UseNominalModel();
-  DrawMasses(ranges, random, simulator->robot(), simulator->model(), state);
-  state->set_friction(Draw(ranges.friction(), random));
-  const double compliance_s = Draw(ranges.contact_compliance_s(), random);
-  simulator->SetGround(state->friction(), kContactTimeConstantS + compliance_s,
-                       DampingRatio(Draw(ranges.restitution(), random)));
-  if (simulator->robot().terrain) {
-    const Terrain::Place place = Terrain::Draw(ranges.terrain(), random);
-    simulator->SetRelief(place.relief_m);
-    state->set_home_x_m(place.home_x_m);
+void DrawPhysics(const RobotModel& robot, const v1::Randomization& ranges, Random random, int lane,
+                 PhysicsParameters* parameters) {
+  const mjModel& model = *robot.nominal;
+  for (int body = 1; body < robot.bodies_end(); ++body) {
+    const bool trunk = body == robot.payload;
+    parameters->mass_factors[body][lane] =
+        trunk ? 1 + Draw(ranges.trunk_added_mass_kg(), random) / model.body_mass[body]
+              : Draw(ranges.link_mass_factor(), random);
+    for (Lanes& offset_m : parameters->com_offsets_m[body])
+      offset_m[lane] =
+          Draw(trunk ? ranges.trunk_com_offset_m() : ranges.link_com_offset_m(), random);
   }
-  simulator->FinishEdits(state->mutable_model());
-
-  const auto fill = [&](auto* field, size_t size, const auto& range) {
-    for (float& value : Sized(field, size)) value = Draw(range, random);
-  };
-  const size_t joints = simulator->robot().joints.size();
-  fill(state->mutable_kp_factors(), joints, ranges.kp_factor());
-  fill(state->mutable_kd_factors(), joints, ranges.kd_factor());
-  fill(state->mutable_strength_factors(), joints, ranges.motor_strength_factor());
-  fill(state->mutable_encoder_offsets_rad(), joints, ranges.encoder_offset_rad());
-  fill(state->mutable_gyro_bias_rad_s(), 3, ranges.gyro_bias_rad_s());
-  fill(state->mutable_imu_tilt_bias_rad(), 2, ranges.imu_tilt_bias_rad());
-  state->set_actuation_delay_s(Draw(ranges.actuation_delay_ms(), random) / 1000);
-  state->set_sensor_delay_s(Draw(ranges.sensor_delay_ms(), random) / 1000);
+  // Damping computed from the last velocity overshoots when the time step is long. This much more
+  // rotor inertia turns it into the trapezoidal rule, which is stable at any step and close to what
+  // a drive's own fast loop does.
+  const double excess_s =
+      std::max(0.0, robot.timestep_s() - 1 / v1::Physics::default_instance().rate_hz());
+  for (int j = 0; const JointSpec& joint : robot.joints) {
+    parameters->rotor_inertias_kg_m2[j][lane] =
+        model.dof_armature[joint.dof_index] * Draw(ranges.rotor_inertia_factor(), random) +
+        excess_s * joint.kd / 2;
+    parameters->joint_frictions_nm[j++][lane] =
+        model.dof_frictionloss[joint.dof_index] * Draw(ranges.joint_friction_factor(), random);
+  }
+  DrawGround(robot, ranges, random, lane, parameters);
 }
 
-void DrawStart(const v1::Randomization& ranges, const v1::Episode& episode, double home_x_m,
-               Random& random, MujocoScene* simulator) {
-  const RobotModel& robot = simulator->robot();
-  mjData* data = simulator->data();
-  std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data->qpos);
-  for (const JointSpec& joint : robot.joints) {
-    const double scaled_rad = joint.rest_rad * Draw(ranges.start_joint_factor(), random);
-    data->qpos[joint.qpos_index] = std::clamp(
-        scaled_rad + Draw(ranges.start_joint_offset_rad(), random), joint.min_rad, joint.max_rad);
-  }
+void DrawStart(const RobotModel& robot, const v1::Randomization& ranges, Random random, int lane,
+               Motion* motion) {
+  SetLane(motion->world_from_base, lane, Quaternion());
   for (int axis = 0; axis < 3; ++axis) {
-    if (axis < 2) data->qpos[axis] = Draw(ranges.start_position_m(), random);
-    data->qvel[axis] = Draw(ranges.start_velocity_m_s(), random);
-    data->qvel[3 + axis] = Draw(ranges.start_spin_rad_s(), random);
+    const double spread_m = robot.ground.terrain_key ? kRoughStartWithinM : 0,
+                 place_m = random.Within(spread_m);
+    motion->position_world_m[axis][lane] =
+        axis < 2 ? place_m + Draw(ranges.start_position_m(), random) : 0;
+    motion->velocity_world_m_s[axis][lane] = Draw(ranges.start_velocity_m_s(), random);
+    motion->spin_base_rad_s[axis][lane] = Draw(ranges.start_spin_rad_s(), random);
   }
-  if (robot.terrain) {
-    data->qpos[0] += home_x_m + random.Within(Terrain::kStartWithinM);
-    data->qpos[1] += random.Within(Terrain::kStartWithinM);
+  for (int j = 0; const JointSpec& joint : robot.joints) {
+    double angle_rad = joint.rest_rad;
+    if (joint.driven) {
+      angle_rad *= Draw(ranges.start_joint_factor(), random);
+      angle_rad += Draw(ranges.start_joint_offset_rad(), random);
+    }
+    motion->joints_rad[j][lane] = std::clamp(angle_rad, joint.min_rad, joint.max_rad);
+    motion->joints_rad_s[j++][lane] = 0;
   }
-  mj_kinematics(simulator->model(), data);
-  data->qpos[2] = episode.has_start_height_m()
-                      ? episode.start_height_m() + simulator->GroundHeightM(VectorAt(data->qpos))
-                      : -std::min(simulator->ClearanceM(0), simulator->ClearanceM(1));
 }
 
 }  // namespace stride

@@ -4,193 +4,225 @@
 #include <cmath>
 
 #include "actor/env/randomization.h"
-#include "actor/physics/mujoco/read_body_state.h"
-#include "common/base/numbers.h"
+#include "actor/physics/mujoco/mujoco_engine.h"
 
 namespace stride {
 
 namespace {
 
-// A reading is qpos and qvel without the base's position.
-int ReadingSize(const mjModel& model) { return model.nq - 3 + model.nv; }
-
-// How many samples cover a delay.
-size_t Depth(double delay_s, double period_s) {
-  return static_cast<size_t>(delay_s / period_s) + 2;
+std::unique_ptr<Engine> MakeEngine(std::shared_ptr<const RobotModel> robot, v1::Engine /*engine*/) {
+  return std::make_unique<MujocoEngine>(std::move(robot));
 }
 
-// Makes room for a newest row at the front, and returns it.
-std::span<float> ShiftIn(google::protobuf::RepeatedField<float>* rows, size_t width) {
-  std::shift_right(rows->begin(), rows->end(), static_cast<int>(width));
-  return {rows->mutable_data(), width};
-}
-
-// A motor drives less as it nears its top speed, but always brakes in full.
-double LimitTorque(double torque_nm, double speed_rad_s, const JointSpec& joint,
-                   double full_fraction) {
-  double limit_nm = joint.torque_limit_nm;
-  const double speed = std::abs(speed_rad_s) / joint.speed_limit_rad_s;
-  if (torque_nm * speed_rad_s > 0 && speed > full_fraction) {
-    limit_nm *= speed >= 1 ? 0 : (1 - speed) / (1 - full_fraction);
-  }
-  return std::clamp(torque_nm, -limit_nm, limit_nm);
+Lanes Lower(const Lanes& a, const Lanes& b) {
+  return Lanes::Map([](float x, float y) { return y < x ? y : x; }, a, b);
 }
 
 }  // namespace
 
-Simulation::Simulation(std::shared_ptr<const RobotModel> robot) : simulator_(std::move(robot)) {
-  for (int j = 0; const JointSpec& joint : this->robot().joints) {
-    command_.kp[j] = joint.kp;
-    command_.kd[j++] = joint.kd;
+Simulation::Simulation(std::shared_ptr<const RobotModel> robot, v1::Engine engine,
+                       const v1::Randomization& longest)
+    : engine_(MakeEngine(std::move(robot), engine)),
+      actuators_(engine_->robot(), longest.actuation_delay_ms().max() / 1000),
+      sensors_(engine_->robot(), longest.sensor_delay_ms().max() / 1000) {}
+
+void Simulation::Reset(LaneMask lanes, const v1::Randomization& ranges, const v1::Episode& episode,
+                       const LaneRandom& random) {
+  PhysicsBatch& batch = engine_->batch();
+  const mjModel& model = *robot().nominal;
+  used_ |= lanes;
+  for (const int lane : EachLane(lanes)) {
+    DrawPhysics(robot(), ranges, random.For(lane, Stream::kBody), lane, &batch.parameters);
+    DrawStart(robot(), ranges, random.For(lane, Stream::kStart), lane, &batch.motion);
+    actuators_.Reset(lane, ranges, random.For(lane, Stream::kMotors));
+    sensors_.Reset(lane, ranges, random.For(lane, Stream::kSensors), batch.motion);
+    for (Lanes& torque_nm : batch.loads.torques_nm) torque_nm[lane] = 0;
+    Punch(lane, 0, {}, 0);
+    double mass_kg = 0;
+    for (int body = 1; body < robot().bodies_end(); ++body)
+      mass_kg += model.body_mass[body] * batch.parameters.mass_factors[body][lane];
+    weight_n_[lane] = -model.opt.gravity[2] * mass_kg;
   }
-}
-
-void Simulation::Reset(const v1::Randomization& ranges, const v1::Episode& episode, Random& random,
-                       v1::SimulationState* state) {
-  state_ = state;
-  DrawRobot(ranges, random, &simulator_, state);
-  DrawStart(ranges, episode, state->home_x_m(), random, &simulator_);
-
-  const size_t joints = robot().joints.size();
-  const size_t targets = Depth(state->actuation_delay_s(), 1 / robot().control.rate_hz());
-  for (size_t i = 0; float& target : Sized(state->mutable_recent_targets_rad(), targets * joints)) {
-    target = robot().joints[i++ % joints].rest_rad;
+  engine_->Reset(lanes);
+  Measure();
+  for (const int lane : EachLane(lanes)) {
+    const double up_m =
+        episode.has_start_height_m()
+            ? episode.start_height_m() +
+                  GroundHeightM(lane, InLane(batch.motion.position_world_m, lane))
+            : -std::min(heights_.clearances_m[0][lane], heights_.clearances_m[1][lane]);
+    engine_->Displace(lane, up_m, {}, {});
   }
-  const mjModel& model = *simulator_.model();
-  const size_t readings = Depth(state->sensor_delay_s(), model.opt.timestep);
-  Sized(state->mutable_recent_readings(), readings * ReadingSize(model));
-  for (size_t i = 0; i < readings; ++i) RecordReading();
-
-  mj_kinematics(&model, simulator_.data());
-  truth_.torques_nm = {};
-  truth_.work_j = 0;
-  FinishStep();
+  Measure();
 }
 
-void Simulation::Resume(v1::SimulationState* state) {
-  state_ = state;
-  simulator_.Restore(*state);
+void Simulation::LayStairs(int lane, std::span<const Footstep> plan, int next) {
+  LayTreads(plan, next, engine_->batch().parameters.treads[lane]);
 }
 
-bool Simulation::Fits(const v1::SimulationState& state) const {
-  const mjModel& model = *simulator_.model();
-  const int joints = static_cast<int>(robot().joints.size());
-  const auto covers = [](const auto& rows, int width, double delay_s, double period_s) {
-    return delay_s >= 0 && delay_s < 1 &&
-           std::cmp_equal(rows.size(), width * Depth(delay_s, period_s));
-  };
-  return simulator_.Fits(state) && state.kp_factors_size() == joints &&
-         state.kd_factors_size() == joints && state.strength_factors_size() == joints &&
-         state.encoder_offsets_rad_size() == joints && state.gyro_bias_rad_s_size() == 3 &&
-         state.imu_tilt_bias_rad_size() == 2 &&
-         covers(state.recent_targets_rad(), joints, state.actuation_delay_s(),
-                1 / robot().control.rate_hz()) &&
-         covers(state.recent_readings(), ReadingSize(model), state.sensor_delay_s(),
-                model.opt.timestep);
-}
-
-bool Simulation::Step(const JointValues& targets_rad, const Watcher& watcher) {
-  const size_t joints = robot().joints.size();
-  std::copy_n(targets_rad.begin(), joints,
-              ShiftIn(state_->mutable_recent_targets_rad(), joints).begin());
-  truth_.work_j = 0;
+LaneMask Simulation::Step(LaneMask lanes, std::span<const Lanes> targets_rad,
+                          const Watcher& watcher) {
+  actuators_.Command(targets_rad);
+  LaneMask diverged = 0;
   for (int substep = 0; substep < robot().substeps; ++substep) {
-    DelayTargets(substep);
-    if (!Drive(command_)) return false;
-    if (watcher || substep + 1 == robot().substeps) FinishStep();
-    if (watcher) watcher(*this);
+    diverged |= PhysicsStep(lanes & ~diverged, substep, watcher || substep + 1 == robot().substeps);
+    sensors_.Record(substep, physics().motion);
+    if (watcher && diverged == 0) watcher(*this);
   }
-  return true;
+  return diverged;
 }
 
 bool Simulation::StepDrives(const DriveCommand& command) {
-  truth_.work_j = 0;
-  if (!Drive(command)) return false;
-  FinishStep();
-  return true;
+  actuators_.Command(0, command);
+  return PhysicsStep(OnlyLane(0), 0, /*measure=*/true) == 0;
 }
 
-// A physics step in which the target changes gets its mean over that step.
-void Simulation::DelayTargets(int substep) {
-  const int joints = static_cast<int>(robot().joints.size());
-  const double delay_periods = state_->actuation_delay_s() / (1 / robot().control.rate_hz());
-  const int whole = static_cast<int>(delay_periods);
-  const double older = std::clamp((delay_periods - whole) * robot().substeps - substep, 0.0, 1.0);
-  const float* targets = state_->recent_targets_rad().data() + whole * joints;
-  for (int j = 0; j < joints; ++j) {
-    command_.targets_rad[j] = (1 - older) * targets[j] + older * targets[joints + j];
+LaneMask Simulation::PhysicsStep(LaneMask lanes, int substep, bool measure) {
+  Loads& loads = engine_->batch().loads;
+  actuators_.Drive(substep, physics().motion, loads.torques_nm);
+  const LaneMask diverged = engine_->Step(lanes, measure);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    punch_steps_left_[lane] -= punch_steps_left_[lane] > 0;
+    loads.forced_body[lane] = punch_steps_left_[lane] > 0 ? loads.forced_body[lane] : 0;
   }
+  if (measure) Measure();
+  return diverged;
 }
 
-bool Simulation::Drive(const DriveCommand& command) {
-  mjData& data = *simulator_.data();
-  const double full_fraction = robot().control.full_torque_speed_fraction();
-  for (int j = 0; const JointSpec& joint : robot().joints) {
-    const double measured_rad = data.qpos[joint.qpos_index] + state_->encoder_offsets_rad(j);
-    const double speed_rad_s = data.qvel[joint.dof_index];
-    const double asked_nm =
-        command.kp[j] * state_->kp_factors(j) * (command.targets_rad[j] - measured_rad) -
-        command.kd[j] * state_->kd_factors(j) * speed_rad_s;
-    const double torque_nm =
-        state_->strength_factors(j) * LimitTorque(asked_nm, speed_rad_s, joint, full_fraction);
-    truth_.torques_nm[j++] = data.qfrc_applied[joint.dof_index] = torque_nm;
-    truth_.work_j += std::abs(torque_nm * speed_rad_s) * simulator_.model()->opt.timestep;
+void Simulation::Push(int lane, double vx_world_m_s, double vy_world_m_s) {
+  const Vector3 now_m_s = InLane(physics().motion.velocity_world_m_s, lane);
+  Kick(lane, {vx_world_m_s - now_m_s[0], vy_world_m_s - now_m_s[1], 0}, {});
+}
+
+void Simulation::Kick(int lane, const Vector3& velocity_world_m_s, const Vector3& spin_base_rad_s) {
+  engine_->Displace(lane, 0, velocity_world_m_s, spin_base_rad_s);
+}
+
+void Simulation::Punch(int lane, int body, const Vector3& force_world_n, double duration_s) {
+  // It lasts whole physics steps, with the impulse that was asked for.
+  const double steps = duration_s / robot().timestep_s();
+  punch_steps_left_[lane] = static_cast<int>(std::ceil(steps - 1e-6));
+  Loads& loads = engine_->batch().loads;
+  loads.forced_body[lane] = body;
+  SetLane(loads.force_world_n, lane,
+          Lerp({}, force_world_n, steps / std::max(1, punch_steps_left_[lane])));
+}
+
+double Simulation::GroundHeightM(int lane, const Vector3& position_world_m) const {
+  const PhysicsParameters& parameters = physics().parameters;
+  if (robot().ground.terrain_key)
+    return parameters.TerrainOf(lane)
+        .FacetAt(*robot().nominal, position_world_m[0], position_world_m[1])
+        .height_m;
+  double height_m = 0;
+  for (const Tread& tread : parameters.treads[lane]) {
+    if (tread.top_m[2] > height_m && tread.Covers(position_world_m)) height_m = tread.top_m[2];
   }
-  if (!simulator_.Step()) return false;
-  RecordReading();
-  return true;
+  return height_m;
 }
 
-void Simulation::RecordReading() {
-  const mjModel& model = *simulator_.model();
-  const mjData& data = *simulator_.data();
-  const auto reading = ShiftIn(state_->mutable_recent_readings(), ReadingSize(model));
-  std::copy_n(data.qvel, model.nv, std::copy_n(data.qpos + 3, model.nq - 3, reading.begin()));
+Lanes Simulation::AboveGroundM(const Lanes3& from_base_m) const {
+  const Lanes3& base_m = physics().motion.position_world_m;
+  Lanes height_m = base_m[2] + from_base_m[2];
+  if (!robot().ground.terrain_key && robot().ground.treads == 0) return height_m;
+  for (const int lane : EachLane(used_))
+    height_m[lane] -= GroundHeightM(lane, Plus(InLane(base_m, lane), InLane(from_base_m, lane)));
+  return height_m;
 }
 
-void Simulation::FinishStep() {
-  simulator_.Save(state_->mutable_motion());
-  ReadBodyState(simulator_, &truth_);
-}
-
-void Simulation::Push(double vx_world_m_s, double vy_world_m_s) {
-  simulator_.data()->qvel[0] = vx_world_m_s;
-  simulator_.data()->qvel[1] = vy_world_m_s;
-}
-
-void Simulation::Kick(const Vector3& velocity_world_m_s, const Vector3& spin_base_rad_s) {
-  mju_addTo3(simulator_.data()->qvel, velocity_world_m_s.data());
-  mju_addTo3(simulator_.data()->qvel + 3, spin_base_rad_s.data());
-}
-
-const SensorFrame& Simulation::Sense() {
-  const mjModel& model = *simulator_.model();
-  const int width = ReadingSize(model);
-  const double delay_steps = state_->sensor_delay_s() / model.opt.timestep;
-  const int whole = static_cast<int>(delay_steps);
-  const double older = delay_steps - whole;
-  const float* reading = state_->recent_readings().data() + whole * width;
-  const auto at = [&](int i) { return (1 - older) * reading[i] + older * reading[width + i]; };
-  const auto qpos = [&](int i) { return at(i - 3); };
-  const auto qvel = [&](int i) { return at(model.nq - 3 + i); };
-
-  const Quaternion orientation = Quaternion{qpos(3), qpos(4), qpos(5), qpos(6)}.Normalized();
-  const auto& tilt_rad = state_->imu_tilt_bias_rad();
-  sensors_.world_from_base = orientation * Quaternion{1, tilt_rad[0] / 2, tilt_rad[1] / 2, 0};
-  sensors_.linear_velocity_base_m_s = orientation.WorldToBody({qvel(0), qvel(1), qvel(2)});
-  // The position is as old as the other readings. The body's points are not delayed.
-  const double delay_s = state_->sensor_delay_s();
-  sensors_.position_world_m =
-      Minus(truth_.position_world_m, {qvel(0) * delay_s, qvel(1) * delay_s, qvel(2) * delay_s});
-  sensors_.body_points = truth_.exact.body_points;
-  for (int axis = 0; axis < 3; ++axis) {
-    sensors_.angular_velocity_base_rad_s[axis] = qvel(3 + axis) + state_->gyro_bias_rad_s(axis);
+void Simulation::Measure() {
+  const Motion& motion = physics().motion;
+  const Measurements& measured = physics().measured;
+  const std::vector<SoleSphere>& spheres = robot().sole_spheres;
+  for (int foot = 0; foot < 2; ++foot) {
+    const double share =
+        1.0 / static_cast<double>(std::ranges::count(spheres, foot, &SoleSphere::foot));
+    Lanes3 sole_m;
+    heights_.clearances_m[foot] = Lanes::All(INFINITY);
+    for (int probe = Probe::kFirstSphere; const SoleSphere& sphere : spheres) {
+      Lanes3 bottom_m = measured.probes_m[probe++];
+      if (sphere.foot != foot) continue;
+      bottom_m[2] = bottom_m[2] + -sphere.radius_m;
+      heights_.clearances_m[foot] = Lower(heights_.clearances_m[foot], AboveGroundM(bottom_m));
+      for (int axis = 0; axis < 3; ++axis) sole_m[axis] = sole_m[axis] + bottom_m[axis] * share;
+    }
+    for (int axis = 0; axis < 3; ++axis)
+      soles_world_m_[foot][axis] = motion.position_world_m[axis] + sole_m[axis];
+    exact_.soles_base_m[foot] = Unrotated(motion.world_from_base, sole_m);
+    heights_.feet_m[foot] = AboveGroundM(measured.probes_m[Probe::kFoot + foot]);
   }
-  for (int j = 0; const JointSpec& joint : robot().joints) {
-    sensors_.joint_positions_rad[j] = qpos(joint.qpos_index) + state_->encoder_offsets_rad(j);
-    sensors_.joint_velocities_rad_s[j++] = qvel(joint.dof_index);
+  heights_.base_m =
+      robot().ground.treads > 0
+          ? motion.position_world_m[2] - Lower(soles_world_m_[0][2], soles_world_m_[1][2])
+          : AboveGroundM({});
+  exact_.world_from_base = motion.world_from_base;
+  exact_.position_world_m = motion.position_world_m;
+  exact_.angular_velocity_base_rad_s = motion.spin_base_rad_s;
+  exact_.linear_velocity_base_m_s = Unrotated(motion.world_from_base, motion.velocity_world_m_s);
+  exact_.com_base_m = Unrotated(motion.world_from_base, measured.com_m);
+  std::copy_n(motion.joints_rad.begin(), robot().driven, exact_.joint_positions_rad.begin());
+  std::copy_n(motion.joints_rad_s.begin(), robot().driven, exact_.joint_velocities_rad_s.begin());
+}
+
+BodyState Simulation::StateOf(int lane) const {
+  const auto& [parameters, motion, loads, measured] = physics();
+  BodyState state;
+  SensorFrame& exact = state.exact;
+  exact.world_from_base = InLane(motion.world_from_base, lane);
+  exact.angular_velocity_base_rad_s = InLane(motion.spin_base_rad_s, lane);
+  exact.linear_velocity_base_m_s = InLane(exact_.linear_velocity_base_m_s, lane);
+  exact.position_world_m = state.position_world_m = InLane(motion.position_world_m, lane);
+  exact.body_points = {
+      InLane(exact_.com_base_m, lane),
+      {InLane(exact_.soles_base_m[0], lane), InLane(exact_.soles_base_m[1], lane)}};
+  for (size_t j = 0; j < robot().joints.size(); ++j) {
+    exact.joint_positions_rad[j] = motion.joints_rad[j][lane];
+    exact.joint_velocities_rad_s[j] = motion.joints_rad_s[j][lane];
+    state.torques_nm[j] = loads.torques_nm[j][lane];
   }
-  return sensors_;
+  state.yaw_rad = exact.world_from_base.YawRad();
+  state.velocity_yaw_m_s = Yawed(InLane(motion.velocity_world_m_s, lane), -state.yaw_rad);
+  state.yaw_rate_world_rad_s =
+      exact.world_from_base.BodyToWorld(exact.angular_velocity_base_rad_s)[2];
+  state.work_j = actuators_.work_j()[lane];
+  for (int f = 0; f < 2; ++f) {
+    state.feet[f] = {InLane(soles_world_m_[f], lane),
+                     InLane(measured.foot_velocities_world_m_s[f], lane),
+                     InLane(measured.foot_forces_world_n[f], lane), heights_.clearances_m[f][lane],
+                     measured.foot_slips_w[f][lane]};
+  }
+  state.touches = measured.touches[lane];
+  return state;
+}
+
+LaneMask Simulation::Fallen(LaneMask lanes, const v1::Episode& rules) const {
+  const double least_upright =
+      rules.fall_tilt_deg() < 180 ? std::cos(rules.fall_tilt_deg() * kTwoPi / 360) : -2;
+  const double least_height_m = rules.fall_height_fraction() * robot().rest_height_m;
+  LaneMask fallen = 0;
+  for (const int lane : EachLane(lanes)) {
+    const Touches& touches = physics().measured.touches[lane];
+    if ((rules.fall_on_trunk_contact() && touches.trunk_on_ground) ||
+        (rules.fall_on_body_contact() && touches.body_on_ground) ||
+        (rules.fall_on_self_collision() && touches.self_collision) ||
+        -InLane(exact_.world_from_base, lane).Down()[2] < least_upright ||
+        heights_.base_m[lane] < least_height_m)
+      fallen |= OnlyLane(lane);
+  }
+  return fallen;
+}
+
+void Simulation::Transfer(LaneArchive& archive) {
+  used_ |= OnlyLane(archive.lane());
+  engine_->Transfer(archive);
+  actuators_.Transfer(archive);
+  sensors_.Transfer(archive);
+  Loads& loads = engine_->batch().loads;
+  int& body = loads.forced_body[archive.lane()];
+  archive.Value(body, punch_steps_left_[archive.lane()]);
+  archive.Rows(loads.force_world_n, weight_n_);
+  archive.Require(body >= 0 && body < robot().bodies_end());
+  body = std::clamp(body, 0, robot().bodies_end() - 1);
 }
 
 }  // namespace stride

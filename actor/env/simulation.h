@@ -1,68 +1,89 @@
 #ifndef STRIDE_ACTOR_ENV_SIMULATION_H_
 #define STRIDE_ACTOR_ENV_SIMULATION_H_
 
+#include <functional>
 #include <memory>
 
-#include "actor/physics/body_state.h"
-#include "actor/physics/mujoco/mujoco_scene.h"
-#include "common/base/random.h"
+#include "actor/env/actuators.h"
+#include "actor/env/body_state.h"
+#include "actor/env/sensors.h"
+#include "common/lanes/lane_random.h"
 
 namespace stride {
 
-// What the joints' drives are told: torque = kp (target - angle) - kd speed.
-struct DriveCommand {
-  JointValues targets_rad{}, kp{}, kd{};
+// Where a batch's robots are above their ground. Pairs are left, then right.
+struct Heights {
+  // On stairs, above the lower sole.
+  Lanes base_m;
+  // Of each foot's frame, and of the lowest point of its sole.
+  std::array<Lanes, 2> feet_m, clearances_m;
 };
 
-// A simulated robot as its controller meets it: targets in, sensor readings out, with the drawn
-// delays and errors. Works on one SimulationState at a time, for one thread, and allocates only for
-// a new state.
+// A batch of simulated robots as their controller meets them: targets in, sensor readings out. For
+// one thread.
 class Simulation {
  public:
-  explicit Simulation(std::shared_ptr<const RobotModel> robot);
+  // Resets may draw no longer delays than `longest` has.
+  Simulation(std::shared_ptr<const RobotModel> robot, v1::Engine engine,
+             const v1::Randomization& longest);
 
-  // Each makes `state` the current robot, which must outlive its turn.
-  void Reset(const v1::Randomization& ranges, const v1::Episode& episode, Random& random,
-             v1::SimulationState* state);
-  void Resume(v1::SimulationState* state);
+  // Draws these lanes' robots and starts. The episode gives the start's height.
+  void Reset(LaneMask lanes, const v1::Randomization& ranges, const v1::Episode& episode,
+             const LaneRandom& random);
+  // Before a Reset, after loading, and whenever `next` changes.
+  void LayStairs(int lane, std::span<const Footstep> plan, int next);
 
-  // Before a Reset, after a Resume, and whenever `next` changes.
-  void LayStairs(std::span<const Footstep> plan, int next) { simulator_.LayStairs(plan, next); }
-  // Whether a state from elsewhere is safe to resume.
-  bool Fits(const v1::SimulationState& state) const;
-
-  // One control period with the robot's own gains. False if the simulation diverged.
-  // A watcher is called after every physics step, with the truth up to date.
+  // One control period with the robots' own gains. Returns the lanes that diverged. A watcher is
+  // called after every physics step, with all measures up to date.
   using Watcher = std::function<void(const Simulation&)>;
-  bool Step(const JointValues& targets_rad, const Watcher& watcher = nullptr);
-  // One physics step, with no actuation delay, for a controller that runs the drives itself.
+  LaneMask Step(LaneMask lanes, std::span<const Lanes> targets_rad,
+                const Watcher& watcher = nullptr);
+  // One physics step of lane 0, for a controller that runs the drives itself. False if it diverged.
   bool StepDrives(const DriveCommand& command);
 
-  // Disturbances, which take effect from the next step.
-  void Push(double vx_world_m_s, double vy_world_m_s);
-  void Kick(const Vector3& velocity_world_m_s, const Vector3& spin_base_rad_s);
+  // Disturbances, which take effect from the next step. A push sets a velocity, and a kick adds
+  // one.
+  void Push(int lane, double vx_world_m_s, double vy_world_m_s);
+  void Kick(int lane, const Vector3& velocity_world_m_s, const Vector3& spin_base_rad_s);
+  void Punch(int lane, int body, const Vector3& force_world_n, double duration_s);
 
-  // Both describe the moment after the last reset or step.
-  const BodyState& truth() const { return truth_; }
-  const SensorFrame& Sense();
+  // All of these describe the moment after the last reset or step.
+  void Sense(SensorBatch* sensed) { sensors_.Read(exact_, actuators_.motors(), sensed); }
+  const SensorBatch& exact() const { return exact_; }
+  const PhysicsBatch& physics() const { return engine_->batch(); }
+  const Heights& heights() const { return heights_; }
+  // The middle of each sole's underside.
+  const std::array<Lanes3, 2>& soles_world_m() const { return soles_world_m_; }
+  BodyState StateOf(int lane) const;
+  // By the episode's rules, but for the one about footsteps.
+  LaneMask Fallen(LaneMask lanes, const v1::Episode& rules) const;
 
-  double WeightN() const {
-    return -mj_getTotalmass(simulator_.model()) * simulator_.model()->opt.gravity[2];
-  }
-  const RobotModel& robot() const { return simulator_.robot(); }
-  const MujocoScene& simulator() const { return simulator_; }
+  double GroundHeightM(int lane, const Vector3& position_world_m) const;
+  const Lanes& weight_n() const { return weight_n_; }
+  const RobotModel& robot() const { return engine_->robot(); }
+  const Engine& engine() const { return *engine_; }
+  Actuators& actuators() { return actuators_; }
+  const Actuators& actuators() const { return actuators_; }
+  const Sensors& sensors() const { return sensors_; }
+
+  void Transfer(LaneArchive& archive);
 
  private:
-  void DelayTargets(int substep);
-  bool Drive(const DriveCommand& command);
-  void RecordReading();
-  void FinishStep();
+  LaneMask PhysicsStep(LaneMask lanes, int substep, bool measure);
+  // Brings exact readings, heights and soles up to date.
+  void Measure();
+  Lanes AboveGroundM(const Lanes3& from_base_m) const;
 
-  MujocoScene simulator_;
-  v1::SimulationState* state_ = nullptr;
-  DriveCommand command_;
-  BodyState truth_;
-  SensorFrame sensors_;
+  const std::unique_ptr<Engine> engine_;
+  Actuators actuators_;
+  Sensors sensors_;
+  // The lanes that have ever held a robot.
+  LaneMask used_ = 0;
+  std::array<int, kLanes> punch_steps_left_{};
+  Lanes weight_n_;
+  SensorBatch exact_;
+  Heights heights_;
+  std::array<Lanes3, 2> soles_world_m_;
 };
 
 }  // namespace stride

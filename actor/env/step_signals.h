@@ -1,51 +1,45 @@
+// What reward terms and the critic may know of a control step, at its end.
 #ifndef STRIDE_ACTOR_ENV_STEP_SIGNALS_H_
 #define STRIDE_ACTOR_ENV_STEP_SIGNALS_H_
 
-#include <array>
-#include <cmath>
-#include <span>
-
 #include "actor/env/commands/plan_follower.h"
-#include "actor/model/robot_model.h"
-#include "actor/physics/body_state.h"
-#include "common/policy/gait_clock.h"
-#include "common/policy/reference.h"
+#include "actor/env/simulation.h"
+#include "common/policy/policy_stepper.h"
 
 namespace stride {
 
-struct FootTimes {
-  // How long the foot has been off or on the ground; one of them is zero.
-  double air_s = 0, contact_s = 0;
-  // The length of the swing that ended in this step, if one did.
-  double landed_after_s = 0;
-};
-
-// All that reward terms and the critic may know of a control step, at its end.
+// What an environment works out or remembers itself. Pairs are left, then right.
 struct StepSignals {
-  double LegPhase(int foot) const { return stride::LegPhase(phase, foot); }
-  // With footsteps, whether the one in hand leaves both feet down.
-  bool Stays() const { return plan && !plan->next.lifts; }
-  bool ClockSaysStance(int foot) const { return Stays() || LegPhase(foot) < stance_fraction; }
+  explicit StepSignals(int joints) : previous_actions(joints), previous_speeds_rad_s(joints) {}
 
-  const BodyState* truth = nullptr;
-  std::span<const JointSpec> joints;
-  double dt_s = 0;
-  Command command;
-  // The base's velocity, low-pass filtered over about a gait cycle.
-  Command mean_velocity;
-  double phase = 0, stance_fraction = 0;
-  std::array<FootTimes, 2> feet;
-  JointValues action{}, previous_action{}, previous_velocities_rad_s{};
-  // Before they are held to the joints' ranges.
-  JointValues targets_rad{};
-  double rest_height_m = 0;
-  double friction = 0, added_mass_kg = 0, delay_s = 0;
-  double weight_n = 0;
-  bool fell = false;
-  // In a task with footsteps, and in one with a reference.
-  std::optional<FootTargets> plan;
-  ReferenceErrors from_reference;
+  void Reset(int lane);
+  // Before and after each control step.
+  void Remember(const PolicyStepper& stepper, const Simulation& simulation);
+  void Update(const Simulation& simulation);
+  void SetTargets(int lane, const FootTargets& targets);
+  void Transfer(LaneArchive& archive) {
+    archive.Rows(air_s, contact_s, was_in_contact, mean_velocity);
+  }
+
+  std::vector<Lanes> previous_actions, previous_speeds_rad_s;
+  // How long a foot has been off or on the ground; one of them is zero.
+  std::array<Lanes, 2> air_s, contact_s, was_in_contact;
+  // The length of the swing that ended in this step, if one did.
+  std::array<Lanes, 2> landed_after_s;
+  // The base's velocity in a command's terms, low-pass filtered over about a gait cycle.
+  Lanes3 mean_velocity;
+  Lanes penalized_links, fell;
+  // With footsteps, as in FootTargets.
+  std::array<Lanes3, 2> sole_targets_m;
+  std::array<Lanes, 2> heading_targets_rad;
+  Lanes moving_foot;
 };
+
+// A compiler that knows every signal: a policy's own with exact sensors, and what only a simulator
+// knows. The arguments must outlive its programs.
+ExpressionCompiler BindStepSignals(const v1::Task& task, const ControlPath& path,
+                                   const PolicyStepper& stepper, const Simulation& simulation,
+                                   const StepSignals& signals);
 
 }  // namespace stride
 

@@ -1,6 +1,7 @@
 #include "actor/evaluation/animation.h"
 
 #include "actor/evaluation/walk_test.h"
+#include "actor/physics/mujoco/mujoco_scene.h"
 #include "common/base/numbers.h"
 #include "common/task/walk_verdict.h"
 
@@ -10,11 +11,12 @@ namespace {
 
 constexpr double kFrameS = 0.02;
 
-void AddFrame(const Simulation& simulation, v1::Animation* animation) {
+void AddFrame(const Simulation& simulation, MujocoScene* scene, v1::Animation* animation) {
   constexpr std::array<std::string_view, 7> kTypes = {"plane",     "",         "sphere", "capsule",
                                                       "ellipsoid", "cylinder", "box"};
-  const mjModel& model = *simulation.simulator().model();
-  const mjData& data = *simulation.simulator().data();
+  scene->Show(simulation.physics(), 0);
+  const mjModel& model = *scene->model();
+  const mjData& data = *scene->data();
   for (int geom = 1; geom < model.ngeom; ++geom) {
     if (animation->shapes_size() < geom) {
       v1::AnimatedShape* shape = animation->add_shapes();
@@ -27,9 +29,9 @@ void AddFrame(const Simulation& simulation, v1::Animation* animation) {
     mju_mat2Quat(pose.data() + 3, data.geom_xmat + 9 * geom);
     animation->mutable_shapes(geom - 1)->mutable_poses()->Add(pose.begin(), pose.end());
   }
-  const BodyState& truth = simulation.truth();
-  animation->mutable_base_m()->Add(truth.position_world_m.begin(), truth.position_world_m.end());
-  for (const FootBodyState& foot : truth.feet)
+  const BodyState state = simulation.StateOf(0);
+  animation->mutable_base_m()->Add(state.position_world_m.begin(), state.position_world_m.end());
+  for (const FootState& foot : state.feet)
     animation->add_ground_force_n(static_cast<float>(foot.force_world_n[2]));
 }
 
@@ -49,11 +51,13 @@ absl::StatusOr<v1::Animation> RecordAnimation(const std::shared_ptr<const Compil
     for (const double value : {at_m[0], at_m[1], at_m[2], heading_rad})
       animation.add_footsteps(static_cast<float>(value));
   }
+  MujocoScene scene(*compiled->test_robot);
   int64_t steps = 0;
   ABSL_RETURN_IF_ERROR(WalkTest(compiled)
                            .Run(test, network,
                                 [&](const Simulation& simulation) {
-                                  if (steps++ % every == 0) AddFrame(simulation, &animation);
+                                  if (steps++ % every == 0)
+                                    AddFrame(simulation, &scene, &animation);
                                 })
                            .status());
   return animation;

@@ -18,35 +18,35 @@ constexpr double kRecoveryWindowS = 0.6, kRecoveredMPerS = 0.1;
 }  // namespace
 
 void GaitAnalyzer::Add(const Simulation& simulation) {
-  const BodyState& truth = simulation.truth();
-  dt_s_ = simulation.simulator().model()->opt.timestep;
-  position_m_ = truth.position_world_m;
+  const BodyState state = simulation.StateOf(0);
+  dt_s_ = simulation.robot().timestep_s();
+  position_m_ = state.position_world_m;
   time_s_ += dt_s_;
   if (time_s_ <= kUnscoredS) {
     commanded_m_ = position_m_;
-    commanded_yaw_rad_ = truth.yaw_rad;
+    commanded_yaw_rad_ = state.yaw_rad;
     return;
   }
   const Vector3 step_m =
       Yawed({command_.vx_m_s * dt_s_, command_.vy_m_s * dt_s_, 0}, commanded_yaw_rad_);
   for (int axis = 0; axis < 2; ++axis) {
     commanded_m_[axis] += step_m[axis];
-    travel_m_[axis] += truth.velocity_yaw_m_s[axis] * dt_s_;
+    travel_m_[axis] += state.velocity_yaw_m_s[axis] * dt_s_;
   }
   commanded_yaw_rad_ += command_.yaw_rate_rad_s * dt_s_;
-  turn_rad_ += truth.yaw_rate_world_rad_s * dt_s_;
+  turn_rad_ += state.yaw_rate_world_rad_s * dt_s_;
 
   const auto& joints = simulation.robot().joints;
-  const auto& [left, right] = truth.feet;
+  const auto& [left, right] = state.feet;
   samples_.push_back({{left.force_world_n[2], right.force_world_n[2]},
-                      {truth.torques_nm.begin(), truth.torques_nm.begin() + joints.size()},
-                      truth.velocity_yaw_m_s[0] - command_.vx_m_s,
-                      truth.velocity_yaw_m_s[1] - command_.vy_m_s});
+                      {state.torques_nm.begin(), state.torques_nm.begin() + joints.size()},
+                      state.velocity_yaw_m_s[0] - command_.vx_m_s,
+                      state.velocity_yaw_m_s[1] - command_.vy_m_s});
   bool at_torque = false, at_speed = false;
   const auto peaks_nm = Sized(sums_.mutable_peak_torque_nm(), joints.size());
   for (int j = 0; double& power : Sized(sums_.mutable_joint_power_w(), joints.size())) {
-    const double torque_nm = std::abs(truth.torques_nm[j]),
-                 speed_rad_s = std::abs(truth.exact.joint_velocities_rad_s[j]);
+    const double torque_nm = std::abs(state.torques_nm[j]),
+                 speed_rad_s = std::abs(state.exact.joint_velocities_rad_s[j]);
     power += torque_nm * speed_rad_s;
     peaks_nm[j] = std::max(peaks_nm[j], torque_nm);
     at_torque |= torque_nm >= kAtLimit * joints[j].torque_limit_nm;
@@ -55,7 +55,7 @@ void GaitAnalyzer::Add(const Simulation& simulation) {
   sums_.set_torque_limit_fraction(sums_.torque_limit_fraction() + at_torque);
   sums_.set_speed_limit_fraction(sums_.speed_limit_fraction() + at_speed);
   sums_.set_slip_m_s(sums_.slip_m_s() + left.slip_times_force_w + right.slip_times_force_w);
-  sums_.set_weight_n(simulation.WeightN());
+  sums_.set_weight_n(simulation.weight_n()[0]);
 }
 
 v1::GaitReport GaitAnalyzer::Finish() const {

@@ -3,22 +3,22 @@
 
 #include <array>
 
-#include "actor/physics/body_state.h"
+#include "actor/env/body_state.h"
 #include "stride/v1/evaluation.pb.h"
 
 namespace stride {
 
-// Measures one episode of a test, from the truth after each scored control step.
+// Measures one episode of a test, from the robot's state after each scored control step.
 class GaitMeter {
  public:
   GaitMeter(const Command& command, double dt_s, double weight_n)
       : command_(command), dt_s_(dt_s), weight_n_(weight_n) {}
 
-  void Add(const BodyState& truth);
+  void Add(const BodyState& state);
   v1::EpisodeMeasures Finish(bool upright) const;
 
  private:
-  void AddSwings(const BodyState& truth);
+  void AddSwings(const BodyState& state);
 
   Command command_;
   double dt_s_, weight_n_;
@@ -30,9 +30,6 @@ class GaitMeter {
   std::array<double, 2> peak_m_{};
   int last_swing_foot_ = -1;
 };
-
-// A fall, in a test.
-bool HasFallen(const BodyState& truth, double rest_height_m);
 
 }  // namespace stride
 

@@ -4,13 +4,13 @@
 
 namespace stride {
 
-void PlanMeter::Add(double progress, const BodyState& truth) {
+void PlanMeter::Add(double progress, const BodyState& state) {
   progress_ = progress;
   if (unmeasured_ == plan_.size() || progress < static_cast<double>(unmeasured_) + 1.5) return;
   const Vector3& target_m = plan_[unmeasured_].position_m;
   const double error_m = either_foot_
-                             ? DistanceToFeetM(target_m, truth)
-                             : Distance(target_m, truth.feet[FootOf(unmeasured_)].sole_world_m);
+                             ? DistanceToFeetM(target_m, state.SolesWorldM())
+                             : Distance(target_m, state.feet[FootOf(unmeasured_)].sole_world_m);
   ++unmeasured_;
   worst_m_ = std::max(worst_m_, error_m);
   measures_.set_landings(measures_.landings() + 1);

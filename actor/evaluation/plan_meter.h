@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "actor/physics/body_state.h"
+#include "actor/env/body_state.h"
 #include "common/footsteps/plan.h"
 #include "stride/v1/evaluation.pb.h"
 
@@ -20,7 +20,7 @@ class PlanMeter {
   }
 
   // `progress` is the index of the footstep in hand, and the share of it that is done.
-  void Add(double progress, const BodyState& truth);
+  void Add(double progress, const BodyState& state);
   // Whether the robot has stood for a cycle after the last footstep.
   bool finished() const { return progress_ >= static_cast<double>(plan_.size()) + 2; }
   v1::PlanMeasures Finish(bool upright) const;

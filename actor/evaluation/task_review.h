@@ -15,7 +15,7 @@ struct Finding {
   std::string answer;
 };
 
-std::vector<Finding> ReviewTask(const CompiledTask& compiled);
+std::vector<Finding> ReviewTask(const std::shared_ptr<const CompiledTask>& compiled);
 
 }  // namespace stride
 

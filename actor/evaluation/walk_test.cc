@@ -40,6 +40,8 @@ v1::Randomization TestRandomization(const v1::Conditions& conditions) {
   SetRange(ranges.mutable_start_joint_offset_rad(), -0.02, 0.02);
   SetRange(ranges.mutable_start_velocity_m_s(), -0.05, 0.05);
   SetRange(ranges.mutable_start_spin_rad_s(), -0.05, 0.05);
+  ranges.mutable_push()->set_interval_s(kPushIntervalS);
+  ranges.mutable_push()->set_speed_m_s(conditions.push_m_s());
   v1::Terrain* terrain = ranges.mutable_terrain();
   if (const double bumps = conditions.bump_height_m(); bumps > 0)
     SetRange(terrain->mutable_bump_height_m(), bumps, bumps);
@@ -54,11 +56,28 @@ absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const CompiledTask& 
                                                             const v1::Conditions& conditions) {
   if (const std::string why = compiled.ConditionsProblem(conditions); !why.empty())
     return Invalid(why);
-  std::optional<Terrain> terrain =
-      Terrain::For(TestRandomization(conditions).terrain(), Stream::kTest, 0);
-  if (!terrain) return compiled.test_robot;
+  if (!IsRough(TestRandomization(conditions).terrain())) return compiled.test_robot;
   Diagnostics already_checked;
-  return RobotModel::Build(compiled.bundle, v1::Physics(), std::move(terrain), 0, &already_checked);
+  return RobotModel::Build(compiled.bundle, v1::Physics(), {.terrain_key = TestKey(0, 0)},
+                           &already_checked);
+}
+
+v1::Episode TestFallRules() {
+  v1::Episode rules;
+  rules.set_fall_on_body_contact(true);
+  rules.set_fall_tilt_deg(60);
+  rules.set_fall_height_fraction(0.5);
+  return rules;
+}
+
+v1::Task TestRules(v1::Task task, const v1::Conditions& conditions) {
+  *task.mutable_randomization() = TestRandomization(conditions);
+  *task.mutable_episode() = TestFallRules();
+  task.mutable_observation()->set_noise_level(0);
+  task.mutable_observation()->clear_critic();
+  task.clear_reward();
+  task.clear_curricula();
+  return task;
 }
 
 std::string TestMode(const CompiledTask& compiled, const v1::TestSlice& slice, int index) {
@@ -75,76 +94,91 @@ FootstepPlan TestPlan(const CompiledTask& compiled, const v1::TestSlice& slice, 
   return OnTheFloor(DrawPlan(TestMode(compiled, slice, index), recipe, random));
 }
 
-TestEpisode::TestEpisode(const CompiledTask& compiled, const Network& network,
-                         const v1::TestSlice& slice, int index, FootstepPlan plan,
-                         Simulation* simulation)
-    : compiled_(compiled),
-      network_(network),
-      conditions_(slice.conditions()),
-      simulation_(*simulation),
-      random_(slice.seed(), Stream::kTest, index),
-      shove_step_(ControlSteps(compiled.bundle.task(), ShoveAtS(index))) {
-  if (HasFootsteps(compiled.bundle.task())) {
-    course_.emplace(compiled.bundle.task()).Begin(std::move(plan), 0);
-    simulation_.LayStairs(course_->plan(), 0);
-  }
-  simulation_.Reset(TestRandomization(conditions_), {}, random_, &state_);
-  compiled.path.Reset(&memory_);
+absl::StatusOr<std::unique_ptr<TestEpisodes>> TestEpisodes::Create(
+    const std::shared_ptr<const CompiledTask>& compiled, const v1::TestSlice& slice) {
+  ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*compiled, slice.conditions()));
+  return std::unique_ptr<TestEpisodes>(new TestEpisodes(compiled, std::move(robot), slice));
 }
 
-bool TestEpisode::Step(Command command, const Simulation::Watcher& watcher) {
-  if (course_) {
-    command = course_->command();
-    simulation_.LayStairs(course_->plan(), course_->next());
-  }
-  const v1::Task& task = compiled_.bundle.task();
-  compiled_.path.Observe(simulation_.Sense(), command, {}, &memory_);
-  compiled_.path.Act(network_.Run(View(memory_.history()), &scratch_), command, &memory_,
-                     &targets_rad_);
-  if (conditions_.push_m_s() > 0 && steps_ > 0 &&
-      steps_ % ControlSteps(task, kPushIntervalS) == 0) {
-    const double vx_m_s = random_.Within(conditions_.push_m_s());
-    simulation_.Push(vx_m_s, random_.Within(conditions_.push_m_s()));
-  }
-  if (steps_++ == shove_step_)
-    Shove(conditions_.shove_m_s(), conditions_.shove_direction_deg() * kTwoPi / 360);
-  if (!simulation_.Step(targets_rad_, watcher)) return false;
-  if (course_) course_->Advance(memory_.phase(), simulation_.truth());
-  return !HasFallen(simulation_.truth(), simulation_.robot().rest_height_m);
+TestEpisodes::TestEpisodes(const std::shared_ptr<const CompiledTask>& compiled,
+                           std::shared_ptr<const RobotModel> robot, const v1::TestSlice& slice)
+    : conditions_(slice.conditions()),
+      environment_(compiled, std::move(robot),
+                   slice.on_training_engine() ? compiled->engine : v1::ENGINE_MUJOCO,
+                   TestRules(compiled->bundle.task(), conditions_)) {}
+
+void TestEpisodes::Begin(int lane, uint64_t seed, int index, const Command& command,
+                         FootstepPlan plan) {
+  environment_.Seed(lane, TestKey(seed, index), 0);
+  environment_.Prescribe(lane, command, std::move(plan));
+  environment_.Reset(OnlyLane(lane));
+  shove_steps_[lane] = ControlSteps(environment_.task(), ShoveAtS(index));
 }
 
-void TestEpisode::Shove(double speed_m_s, double direction_rad) {
-  simulation_.Kick(Yawed({speed_m_s, 0, 0}, simulation_.truth().yaw_rad + direction_rad), {});
+LaneMask TestEpisodes::Step(LaneMask lanes, const Network& network,
+                            const Simulation::Watcher& watcher) {
+  environment_.Observe(lanes);
+  for (const int lane : EachLane(lanes)) {
+    if (environment_.age(lane) == shove_steps_[lane])
+      Shove(lane, conditions_.shove_m_s(), conditions_.shove_direction_deg() * kTwoPi / 360);
+  }
+  const StepOutcome outcome = environment_.Step(
+      lanes, environment_.stepper().Infer(network, std::bit_width(lanes)), watcher);
+  return lanes & ~(outcome.fell | outcome.diverged);
+}
+
+void TestEpisodes::Shove(int lane, double speed_m_s, double direction_rad) {
+  Simulation& simulation = environment_.simulation();
+  simulation.Kick(lane, Yawed({speed_m_s, 0, 0}, simulation.StateOf(lane).yaw_rad + direction_rad),
+                  {});
 }
 
 absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const Network& network,
                                              const Simulation::Watcher& watcher) {
-  if (std::string conditions = slice.conditions().SerializeAsString();
-      !simulation_ || conditions != conditions_) {
-    ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*compiled_, slice.conditions()));
-    simulation_.emplace(std::move(robot));
-    conditions_ = std::move(conditions);
+  std::string setting =
+      absl::StrCat(slice.on_training_engine(), slice.conditions().SerializeAsString());
+  if (setting != setting_) {
+    ABSL_ASSIGN_OR_RETURN(episodes_, TestEpisodes::Create(compiled_, slice));
+    setting_ = std::move(setting);
   }
-  const v1::Task& task = compiled_->bundle.task();
   v1::TestResult result;
-  for (int index = slice.first(); index < slice.first() + slice.count(); ++index) {
+  for (int done = 0; done < slice.count(); done += kLanes)
+    RunBatch(slice, slice.first() + done, std::min(kLanes, slice.count() - done), network, watcher,
+             &result);
+  return result;
+}
+
+void WalkTest::RunBatch(const v1::TestSlice& slice, int first, int count, const Network& network,
+                        const Simulation::Watcher& watcher, v1::TestResult* result) {
+  const v1::Task& task = compiled_->bundle.task();
+  Environment& environment = episodes_->environment();
+  std::vector<GaitMeter> gaits;
+  std::vector<PlanMeter> plans;
+  for (int lane = 0, index = first; lane < count; ++lane, ++index) {
     const Command command = TestCommand(*compiled_, slice, index);
     const FootstepPlan plan = TestPlan(*compiled_, slice, index);
-    TestEpisode episode(*compiled_, network, slice, index, plan, &*simulation_);
-    GaitMeter meter(command, compiled_->path.interface().control_dt_s(), simulation_->WeightN());
-    PlanMeter plan_meter(TestMode(*compiled_, slice, index), plan,
-                         task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL);
-    bool upright = true;
-    for (int step = 0;
-         upright && !plan_meter.finished() && step < ControlSteps(task, slice.length_s()); ++step) {
-      upright = episode.Step(command, watcher);
-      if (upright && step >= ControlSteps(task, kUnscoredS)) meter.Add(simulation_->truth());
-      if (upright && !plan.empty()) plan_meter.Add(episode.Progress(), simulation_->truth());
-    }
-    v1::EpisodeMeasures& measures = *result.add_episodes() = meter.Finish(upright);
-    if (!plan.empty()) *measures.mutable_plan() = plan_meter.Finish(upright);
+    episodes_->Begin(lane, slice.seed(), index, command, plan);
+    gaits.emplace_back(command, compiled_->path.interface().control_dt_s(),
+                       environment.simulation().weight_n()[lane]);
+    plans.emplace_back(TestMode(*compiled_, slice, index), plan,
+                       task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL);
   }
-  return result;
+  LaneMask running = FirstLanes(count), finished = 0;
+  for (int step = 0; running != 0 && step < ControlSteps(task, slice.length_s()); ++step) {
+    running = episodes_->Step(running, network, watcher);
+    for (const int lane : EachLane(running)) {
+      const BodyState state = environment.simulation().StateOf(lane);
+      if (step >= ControlSteps(task, kUnscoredS)) gaits[lane].Add(state);
+      if (HasFootsteps(task)) plans[lane].Add(environment.PlanProgress(lane), state);
+      if (plans[lane].finished()) finished |= OnlyLane(lane);
+    }
+    running &= ~finished;
+  }
+  for (int lane = 0; lane < count; ++lane) {
+    const bool upright = HasLane(running | finished, lane);
+    v1::EpisodeMeasures& measures = *result->add_episodes() = gaits[lane].Finish(upright);
+    if (HasFootsteps(task)) *measures.mutable_plan() = plans[lane].Finish(upright);
+  }
 }
 
 }  // namespace stride

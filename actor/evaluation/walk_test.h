@@ -3,9 +3,7 @@
 
 #include <memory>
 
-#include "actor/env/commands/plan_follower.h"
-#include "actor/env/compiled_task.h"
-#include "actor/env/simulation.h"
+#include "actor/env/environment.h"
 #include "common/policy/network.h"
 
 namespace stride {
@@ -27,32 +25,39 @@ FootstepPlan TestPlan(const CompiledTask& compiled, const v1::TestSlice& slice, 
 // The robot and the start of a test episode: nominal but for the conditions and a little scatter.
 v1::Randomization TestRandomization(const v1::Conditions& conditions);
 
-// Episode `index` of a test: the mean action, and exact sensors. The arguments must outlive it.
-class TestEpisode {
- public:
-  // A footstep policy needs a plan that is on the floor.
-  TestEpisode(const CompiledTask& compiled, const Network& network, const v1::TestSlice& slice,
-              int index, FootstepPlan plan, Simulation* simulation);
+// What counts as a fall in a test.
+v1::Episode TestFallRules();
+// The task with a test's robot, pushes and falls, and with nothing to learn from.
+v1::Task TestRules(v1::Task task, const v1::Conditions& conditions);
+// The key of the random numbers of episode `index`.
+inline uint64_t TestKey(uint64_t seed, int index) {
+  return Random(seed, Stream::kTest, index).Next();
+}
 
-  // Along the plan, as PlanFollower::Progress.
-  double Progress() const { return course_ ? course_->Progress(memory_.phase()) : 0; }
-  // One control step, in which a plan overrides the command. False once the robot has fallen.
-  bool Step(Command command, const Simulation::Watcher& watcher = nullptr);
+// Episodes of a test, side by side: the mean action, and exact sensors.
+class TestEpisodes {
+ public:
+  // On MuJoCo, unless the slice asks for the engine that trains.
+  static absl::StatusOr<std::unique_ptr<TestEpisodes>> Create(
+      const std::shared_ptr<const CompiledTask>& compiled, const v1::TestSlice& slice);
+
+  // Starts episode `index` in a lane. A footstep policy needs a plan that is on the floor.
+  void Begin(int lane, uint64_t seed, int index, const Command& command, FootstepPlan plan);
+  // One control step. Returns those of these lanes that are still up.
+  LaneMask Step(LaneMask lanes, const Network& network,
+                const Simulation::Watcher& watcher = nullptr);
   // The direction is from the robot's heading.
-  void Shove(double speed_m_s, double direction_rad);
+  void Shove(int lane, double speed_m_s, double direction_rad);
+
+  Environment& environment() { return environment_; }
 
  private:
-  const CompiledTask& compiled_;
-  const Network& network_;
-  const v1::Conditions& conditions_;
-  Simulation& simulation_;
-  Random random_;
-  v1::SimulationState state_;
-  v1::ControlMemory memory_;
-  std::optional<PlanFollower> course_;
-  Network::Scratch scratch_;
-  JointValues targets_rad_{};
-  int steps_ = 0, shove_step_;
+  TestEpisodes(const std::shared_ptr<const CompiledTask>& compiled,
+               std::shared_ptr<const RobotModel> robot, const v1::TestSlice& slice);
+
+  const v1::Conditions conditions_;
+  Environment environment_;
+  std::array<int, kLanes> shove_steps_{};
 };
 
 // Runs and measures test episodes. For one thread.
@@ -61,14 +66,18 @@ class WalkTest {
   explicit WalkTest(std::shared_ptr<const CompiledTask> compiled)
       : compiled_(std::move(compiled)) {}
 
+  // A watcher sees the slice's first episode in lane 0.
   absl::StatusOr<v1::TestResult> Run(const v1::TestSlice& slice, const Network& network,
                                      const Simulation::Watcher& watcher = nullptr);
 
  private:
+  void RunBatch(const v1::TestSlice& slice, int first, int count, const Network& network,
+                const Simulation::Watcher& watcher, v1::TestResult* result);
+
   std::shared_ptr<const CompiledTask> compiled_;
-  // For the last conditions.
-  std::string conditions_;
-  std::optional<Simulation> simulation_;
+  // For the last conditions and engine.
+  std::string setting_;
+  std::unique_ptr<TestEpisodes> episodes_;
 };
 
 }  // namespace stride

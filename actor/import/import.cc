@@ -6,6 +6,7 @@
 #include "actor/import/mjcf_writer.h"
 #include "actor/import/robot_file.h"
 #include "actor/import/urdf_reader.h"
+#include "actor/model/joints.h"
 #include "common/task/yaml_writer.h"
 
 namespace stride {
@@ -76,10 +77,10 @@ absl::StatusOr<ImportedRobot> ImportRobot(const Path& model, std::span<const std
                       sole_m.y())};
   for (const v1::Joint& joint : robot.joints()) {
     if (joint.side() == v1::SIDE_RIGHT) continue;
-    notes.push_back(absl::StrFormat(
-        "%s is the %s: rest %g rad, kp %g, kd %g, mirrored by %s%s", joint.name(),
-        YamlName(v1::JointRole_descriptor()->FindValueByNumber(joint.role())), joint.rest_rad(),
-        joint.kp(), joint.kd(), joint.mirror_sign() < 0 ? "-" : "", joint.mirror()));
+    notes.push_back(absl::StrFormat("%s is the %s: rest %g rad, kp %g, kd %g, mirrored by %s%s",
+                                    joint.name(), RoleName(joint.role()), joint.rest_rad(),
+                                    joint.kp(), joint.kd(), joint.mirror_sign() < 0 ? "-" : "",
+                                    joint.mirror()));
   }
   if (anatomy->body.unreadable_meshes > 0) {
     notes.push_back(absl::StrCat("went on without ", anatomy->body.unreadable_meshes,

@@ -5,67 +5,62 @@
 #include <memory>
 #include <vector>
 
-#include "actor/model/mujoco.h"
-#include "actor/model/terrain.h"
-#include "common/base/status.h"
+#include "actor/model/scene.h"
 #include "common/policy/sensor_frame.h"
-#include "common/task/diagnostics.h"
-#include "stride/v1/task.pb.h"
 
 namespace stride {
 
-// A joint of the robot file, resolved against the model. Limits include the task's factors.
-struct JointSpec {
-  // How far it turns as its leg is drawn up with the foot level, relative to the hip.
-  int FlexShare() const {
-    const bool pitch = role == v1::JOINT_ROLE_HIP_PITCH || role == v1::JOINT_ROLE_ANKLE_PITCH;
-    return axis_sign * (role == v1::JOINT_ROLE_KNEE ? 2 : -pitch);
-  }
-  v1::JointRole role = v1::JOINT_ROLE_OTHER;
-  v1::Side side = v1::SIDE_MIDDLE;
-  double rest_rad = 0, min_rad = 0, max_rad = 0;
-  double kp = 0, kd = 0, torque_limit_nm = 0, speed_limit_rad_s = 0;
-  int mirror = 0, mirror_sign = 1;
-  // 1 if its axis points forward, left or up at rest, and otherwise -1.
-  int axis_sign = 1;
-  int qpos_index = 0, dof_index = 0;
+// What a body's contacts mean.
+struct BodyRole {
+  bool ground = false, tread = false, trunk = false, penalized = false;
+  // 0 for the left and 1 for the right; otherwise -1.
+  int foot = -1;
 };
 
-enum class BodyKind : uint8_t {
-  kOther,
-  kGround,
-  kTread,
-  kLeftFoot,
-  kRightFoot,
-  kTrunk,
-  kPenalized
+// A point of a body, whose place an engine reports.
+struct Probe {
+  // The first probes come in pairs, left and then right. The soles' spheres follow them.
+  static constexpr int kFoot = 0, kAheadOfFoot = 2, kKnee = 4, kFirstSphere = 6;
+
+  int body;
+  Vector3 position_body_m{};
+};
+
+struct SoleSphere {
+  int foot, geom;
+  double radius_m;
 };
 
 // A robot on its ground, compiled for one physics setting, with every name resolved. Immutable.
 struct RobotModel {
   static absl::StatusOr<std::shared_ptr<const RobotModel>> Build(const v1::TaskBundle& bundle,
                                                                  const v1::Physics& physics,
-                                                                 std::optional<Terrain> terrain,
-                                                                 int treads,
+                                                                 const GroundLayout& ground,
                                                                  Diagnostics* diagnostics);
 
+  std::span<const JointSpec> driven_joints() const { return std::span(joints).first(driven); }
+  // The robot's bodies are the model's from 1 up to this.
+  int bodies_end() const { return static_cast<int>(nominal->nbody) - ground.treads; }
+  double timestep_s() const { return nominal->opt.timestep; }
   JointValues RestPose() const;
-  // Why the trunk cannot take this change of mass; or nothing.
+  // Why the payload link cannot take this change of mass; or nothing.
   std::string PayloadProblem(double added_kg) const;
 
   Owned<mjModel> nominal;
-  // Without it the ground is a plane.
-  std::optional<Terrain> terrain;
-  // The boxes for stairs, which are the model's last bodies and geoms.
-  int treads = 0;
+  GroundLayout ground;
   v1::Control control;
+  // The joints that move: the driven ones in the policy's order, and then the held ones.
   std::vector<JointSpec> joints;
+  int driven = 0;
+  // Held joints that are fixed in this model.
+  std::vector<JointSpec> welded_joints;
   // For each body.
-  std::vector<BodyKind> kinds;
-  int base = 0;
+  std::vector<BodyRole> roles;
+  int base = 0, payload = 0;
   // Left, then right.
-  std::array<int, 2> feet{}, knees{};
-  std::array<std::vector<int>, 2> soles;
+  std::array<int, 2> feet{};
+  std::vector<SoleSphere> sole_spheres;
+  std::vector<Probe> probes;
   int substeps = 1;
   // Of the base, in the rest pose on level ground.
   double rest_height_m = 0;

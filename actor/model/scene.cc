@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "actor/model/stairs.h"
+#include "actor/model/terrain.h"
 
 namespace stride {
 
@@ -37,25 +38,24 @@ void SetOptions(const v1::Physics& physics, mjSpec* spec) {
   spec->option.tolerance = physics.tolerance();
   // Bounding volumes hang on the centres of mass, which are drawn anew; the rest is unused.
   spec->option.disableflags = mjDSBL_MIDPHASE | mjDSBL_ISLAND | mjDSBL_ACTUATION | mjDSBL_SENSOR;
-  if (!physics.joint_friction()) spec->option.disableflags |= mjDSBL_FRICTIONLOSS;
   spec->visual.global.bvactive = 0;
   spec->compiler.fusestatic = 0;
   spec->memory = 4 << 20;
 }
 
-void AddHeightField(const Terrain& terrain, mjSpec* spec, mjsGeom* ground) {
-  mjsHField* field = mjs_addHField(spec);
-  mjs_setName(field->element, "stride_terrain");
-  field->nrow = Terrain::kRows;
-  field->ncol = Terrain::kColumns;
-  // The height is the most that any episode sets, so that bounding volumes hold for all.
-  std::ranges::copy(
-      std::array{Terrain::kRegions * Terrain::kRegionM / 2, Terrain::kRegionM / 2, 3.0, 1.0},
-      field->size);
-  mjs_setFloat(field->userdata, terrain.heights().data(),
-               static_cast<int>(terrain.heights().size()));
+void AddHeightFields(mjSpec* spec, mjsGeom* ground) {
+  UseFacetCollisions();
+  const std::vector<float> level(kTerrainPoints * kTerrainPoints);
+  for (int map = 0; map < kTerrainMaps; ++map) {
+    const std::string name = absl::StrCat("stride_terrain_", map);
+    mjsHField* field = mjs_addHField(spec);
+    mjs_setName(field->element, name.c_str());
+    field->nrow = field->ncol = kTerrainPoints;
+    std::ranges::copy(std::array{kTerrainSideM / 2, kTerrainSideM / 2, 1.0, 1.0}, field->size);
+    mjs_setFloat(field->userdata, level.data(), static_cast<int>(level.size()));
+    mjs_setString(ground->hfieldname, name.c_str());
+  }
   ground->type = mjGEOM_HFIELD;
-  mjs_setString(ground->hfieldname, "stride_terrain");
 }
 
 // A shape with MuJoCo's own defaults, whatever the robot's file has made them.
@@ -71,7 +71,7 @@ mjsGeom* AddGroundShape(mjsBody* body) {
   plain.plugin = geom->plugin;
   *geom = plain;
   geom->contype = geom->conaffinity = 0xffff;
-  geom->priority = 100;
+  geom->priority = INT32_MAX;
   return geom;
 }
 
@@ -83,7 +83,7 @@ mjsGeom* AddGround(mjsBody* world) {
   return ground;
 }
 
-mjsGeom* AddTread(mjsBody* world, int index) {
+void AddTread(mjsBody* world, int index) {
   mjsBody* body = mjs_addBody(world, nullptr);
   body->mocap = 1;
   mjsGeom* box = AddGroundShape(body);
@@ -92,36 +92,52 @@ mjsGeom* AddTread(mjsBody* world, int index) {
   box->density = 0;
   std::ranges::copy(Tread::kMaxHalfSizeM, box->size);
   std::ranges::copy(std::array{0.7F, 0.64F, 0.55F, 1.0F}, box->rgba);
-  return box;
 }
 
-// Listed pairs skip the broad phase, which costs more than the few tests it saves.
-void KeepOnlySoles(const v1::Robot& robot, mjSpec* spec, mjsBody* world,
-                   std::span<mjsGeom* const> grounds) {
-  for (mjsGeom* geom : GeomsOf(world, true)) geom->contype = geom->conaffinity = 0;
-  spec->compiler.discardvisual = 1;
-  int count = 0;
-  for (const std::string& name : {robot.left_foot(), robot.right_foot()}) {
-    mjsBody* foot = mjs_findBody(spec, name.c_str());
-    if (foot == nullptr || foot == world) continue;
-    for (mjsGeom* geom : GeomsOf(foot, false)) {
-      if (geom->type != mjGEOM_SPHERE) continue;
-      const std::string sole = absl::StrCat("stride_sole_", count++);
-      mjs_setName(geom->element, sole.c_str());
-      for (const mjsGeom* ground : grounds) {
-        mjsPair* pair = mjs_addPair(spec, nullptr);
-        mjs_setString(pair->geomname1, mjs_getName(ground->element)->c_str());
-        mjs_setString(pair->geomname2, sole.c_str());
-      }
-    }
+void KeepOnlySoles(const v1::Robot& robot, mjsBody* world) {
+  for (mjsGeom* geom : GeomsOf(world, true)) {
+    const std::string& link = *mjs_getName(mjs_getParent(geom->element)->element);
+    geom->contype =
+        geom->type == mjGEOM_SPHERE && (link == robot.left_foot() || link == robot.right_foot());
+    geom->conaffinity = 0;
   }
+}
+
+absl::StatusOr<Owned<mjModel>> Compile(mjSpec* spec) {
+  Owned<mjModel> model(mj_compile(spec, nullptr));
+  if (model == nullptr) return Invalid(absl::StripAsciiWhitespace(mjs_getError(spec)));
+  return model;
+}
+
+// Removes the joints, and leaves their links where the joints' rest pose puts them.
+absl::Status Weld(std::span<const JointSpec> welded, mjSpec* spec) {
+  if (welded.empty()) return absl::OkStatus();
+  ABSL_ASSIGN_OR_RETURN(const Owned<mjModel> model, Compile(spec));
+  const Owned<mjData> data(mj_makeData(model.get()));
+  for (const JointSpec& joint : welded) data->qpos[joint.qpos_index] = joint.rest_rad;
+  mj_kinematics(model.get(), data.get());
+  for (const JointSpec& joint : welded) {
+    const int id = model->dof_bodyid[joint.dof_index], parent = model->body_parentid[id];
+    mjsElement* element = mjs_findElement(spec, mjOBJ_JOINT, joint.name.c_str());
+    mjsBody* body = mjs_getParent(element);
+    if (model->body_jntnum[id] > 1 || mjs_getFrame(body->element) != nullptr)
+      return Invalid("cannot weld ", Quoted(joint.name),
+                     ": its link has other joints, or is in a <frame>");
+    mjtNum position[3], orientation[4];
+    mju_negPose(position, orientation, data->xpos + 3 * parent, data->xquat + 4 * parent);
+    mju_mulPose(body->pos, body->quat, position, orientation, data->xpos + 3 * id,
+                data->xquat + 4 * id);
+    body->alt.type = mjORIENTATION_QUAT;
+    mjs_delete(spec, element);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics, const Terrain* terrain,
-                                            int treads) {
+                                            const v1::Physics& physics, const GroundLayout& ground,
+                                            std::span<const JointSpec> welded) {
   TameMujoco();
   // A run, its actors and its policies have this text and no other file.
   if (NamesAFile(bundle.mjcf()))
@@ -141,18 +157,21 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
   mjsBody* world = mjs_findBody(spec.get(), "world");
   for (mjsGeom* scenery : GeomsOf(world, false)) mjs_delete(spec.get(), scenery->element);
   SetOptions(physics, spec.get());
-  std::vector grounds{AddGround(world)};
-  if (terrain != nullptr) AddHeightField(*terrain, spec.get(), grounds[0]);
-  for (int i = 0; i < treads; ++i) grounds.push_back(AddTread(world, i));
-  if (physics.collisions() == v1::COLLISIONS_SOLES) {
-    KeepOnlySoles(bundle.robot(), spec.get(), world, grounds);
+  // Stride has no use for these, and they could name joints that are welded.
+  for (const mjtObj type : {mjOBJ_SENSOR, mjOBJ_KEY}) {
+    while (mjsElement* element = mjs_firstElement(spec.get(), type))
+      mjs_delete(spec.get(), element);
   }
-  Owned<mjModel> model(mj_compile(spec.get(), nullptr));
-  if (model == nullptr) return Invalid(absl::StripAsciiWhitespace(mjs_getError(spec.get())));
-  if (physics.collisions() == v1::COLLISIONS_SOLES) {
-    std::fill_n(model->body_contype, model->nbody, 0);
-    std::fill_n(model->body_conaffinity, model->nbody, 0);
-  }
+  ABSL_RETURN_IF_ERROR(Weld(welded, spec.get()));
+  if (physics.collisions() == v1::COLLISIONS_SOLES) KeepOnlySoles(bundle.robot(), world);
+  mjsGeom* floor = AddGround(world);
+  if (ground.terrain_key) AddHeightFields(spec.get(), floor);
+  for (int i = 0; i < ground.treads; ++i) AddTread(world, i);
+  ABSL_ASSIGN_OR_RETURN(Owned<mjModel> model, Compile(spec.get()));
+  if (!physics.joint_friction()) std::fill_n(model->dof_frictionloss, model->nv, 0);
+  if (ground.terrain_key) GenerateTerrain(*ground.terrain_key, model.get());
+  // The ground has no bounds.
+  model->geom_rbound[0] = 0;
   return model;
 }
 

@@ -1,19 +1,30 @@
 #ifndef STRIDE_ACTOR_MODEL_SCENE_H_
 #define STRIDE_ACTOR_MODEL_SCENE_H_
 
+#include <optional>
+#include <span>
+
+#include "actor/model/joints.h"
 #include "actor/model/mujoco.h"
-#include "actor/model/terrain.h"
 #include "common/base/status.h"
 #include "stride/v1/task.pb.h"
 
 namespace stride {
 
-// Puts the robot's MJCF on the terrain, or if that is null on a plane. The ground's geom comes
-// first in the model, and decides the friction and softness of its contacts. The MJCF's own options
-// and scenery are dropped. `treads` movable boxes come last.
+// What a robot walks on.
+struct GroundLayout {
+  // Chooses the maps of rough ground. Without it the ground is a plane.
+  std::optional<uint64_t> terrain_key{};
+  // Movable boxes for stairs, which are the model's last bodies and geoms.
+  int treads = 0;
+};
+
+// Puts the robot's MJCF on the ground, whose geom comes first in the model and decides the friction
+// and softness of its contacts. The MJCF's own options and scenery are dropped. `welded` joints
+// become fixed at their rest pose.
 absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics, const Terrain* terrain,
-                                            int treads);
+                                            const v1::Physics& physics, const GroundLayout& ground,
+                                            std::span<const JointSpec> welded);
 
 }  // namespace stride
 

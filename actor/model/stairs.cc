@@ -26,7 +26,7 @@ Tread TreadUnder(std::span<const Footstep> plan, int index) {
 }  // namespace
 
 bool Tread::Covers(const Vector3& point_m) const {
-  if (top_m[2] <= 0 || PlanarDistance(point_m, top_m) > kMaxHalfSizeM[0] + kMaxHalfSizeM[1])
+  if (!IsThere() || PlanarDistance(point_m, top_m) > kMaxHalfSizeM[0] + kMaxHalfSizeM[1])
     return false;
   const Vector3 offset_m = Yawed(Minus(point_m, top_m), -heading_rad);
   return std::abs(offset_m[0]) <= half_length_m && std::abs(offset_m[1]) <= kMaxHalfSizeM[1];

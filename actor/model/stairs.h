@@ -17,6 +17,10 @@ struct Tread {
 
   bool Covers(const Vector3& point_m) const;
 
+  bool operator==(const Tread&) const = default;
+  bool IsThere() const { return top_m[2] > 0; }
+  Vector3 CentreM() const { return Minus(top_m, {0, 0, kMaxHalfSizeM[2]}); }
+
   // The middle of its top. One at the floor's level is not there.
   Vector3 top_m{};
   double heading_rad = 0, half_length_m = 0;

@@ -1,43 +1,43 @@
+// Rough ground is one of three maps, of bumps, slopes or steps, stretched to an episode's relief.
+// A map is a square height field that repeats in both directions, so it has no edge.
 #ifndef STRIDE_ACTOR_MODEL_TERRAIN_H_
 #define STRIDE_ACTOR_MODEL_TERRAIN_H_
 
-#include <optional>
-#include <vector>
-
-#include "common/base/geometry.h"
+#include "actor/model/mujoco.h"
 #include "common/base/random.h"
 #include "stride/v1/task.pb.h"
 
 namespace stride {
 
-// One height field, with square regions of bumps, slopes and steps in a row along x. Heights run
-// from 0 to 1; each episode picks a region and stretches them to its own relief. Immutable.
-class Terrain {
- public:
-  static constexpr int kRegions = 3, kCells = 320;
-  static constexpr int kRows = kCells + 1, kColumns = kRegions * kCells + 1;
-  static constexpr double kRegionM = 32, kStartWithinM = 3;
+inline constexpr int kTerrainMaps = 3, kTerrainCells = 320, kTerrainPoints = kTerrainCells + 1;
+inline constexpr double kTerrainCellM = 0.1, kTerrainSideM = kTerrainCells * kTerrainCellM;
 
-  struct Place {
-    double home_x_m, relief_m;
+// Fills the model's height fields with the maps for this key. Heights run from 0 to 1.
+void GenerateTerrain(uint64_t key, mjModel* model);
+
+// The ground of one episode.
+struct Terrain {
+  // The plane of one of the height field's triangles.
+  struct Facet {
+    double height_m;
+    Vector3 normal;
   };
 
-  // Nothing if the ranges ask for none.
-  static std::optional<Terrain> For(const v1::Terrain& ranges, Stream use, uint64_t seed);
-  static Place Draw(const v1::Terrain& ranges, Random& random);
-  // Whether a robot is about to walk out of its region.
-  static bool IsAtEdge(double home_x_m, const Vector3& position_m);
+  static Terrain Draw(const v1::Terrain& ranges, Random& random);
+  // As set in a model, whose first geom must be a height field.
+  static Terrain Of(const mjModel& model);
+  void SetIn(mjModel* model) const;
 
-  // On the same triangles as MuJoCo's.
-  double HeightAt(double x_m, double y_m) const;
-  // Row-major, with y and x rising.
-  const std::vector<float>& heights() const { return heights_; }
+  Facet FacetAt(const mjModel& model, double x_m, double y_m) const;
 
- private:
-  explicit Terrain(Random random);
-
-  std::vector<float> heights_;
+  int map = 0;
+  double relief_m = 0;
 };
+
+// MuJoCo's own collision with a height field pushes a small sunken sphere out sideways. After this,
+// each corner or end of a shape meets the plane of the triangle under it, as it would meet level
+// ground.
+void UseFacetCollisions();
 
 }  // namespace stride
 

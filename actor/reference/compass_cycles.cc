@@ -12,23 +12,23 @@ constexpr int kSpeeds = 9;
 
 // Damped least squares, with the base fixed and the foot turned as `level`. Returns the distance
 // left.
-double Reach(int foot, const Vector3& target_m, const Quaternion& level, MujocoScene* simulator,
+double Reach(int foot, const Vector3& target_m, const Quaternion& level, Kinematics* kinematics,
              JointValues* pose_rad) {
   constexpr int kIterations = 20;
   constexpr double kDamping = 1e-4;
-  const RobotModel& robot = simulator->robot();
-  const int dofs = static_cast<int>(simulator->model()->nv);
+  const RobotModel& robot = kinematics->robot();
+  const int dofs = static_cast<int>(kinematics->model()->nv);
   std::vector<double> jacobian(6 * dofs), change(dofs);
   for (int i = 0;; ++i) {
-    simulator->Pose(*pose_rad);
-    const Vector3 sole_m = simulator->SoleM(foot);
+    kinematics->Pose(*pose_rad);
+    const Vector3 sole_m = kinematics->SoleM(foot);
     std::array<double, 6> error{}, weights{};
     mju_sub3(error.data(), target_m.data(), sole_m.data());
-    const Quaternion q = QuaternionAt(simulator->data()->xquat, robot.feet[foot]),
+    const Quaternion q = QuaternionAt(kinematics->data()->xquat, robot.feet[foot]),
                      turn = level * Quaternion{q.w, -q.x, -q.y, -q.z};
     mju_quat2Vel(error.data() + 3, std::array{turn.w, turn.x, turn.y, turn.z}.data(), 1);
     if (i == kIterations || mju_norm(error.data(), 6) < 1e-6) return Distance(target_m, sole_m);
-    mj_jac(simulator->model(), simulator->data(), jacobian.data(), jacobian.data() + 3 * dofs,
+    mj_jac(kinematics->model(), kinematics->data(), jacobian.data(), jacobian.data() + 3 * dofs,
            sole_m.data(), robot.feet[foot]);
     std::array<double, 36> product{};
     for (int row = 0; row < 6; ++row) mju_zero(&jacobian[row * dofs], 6);
@@ -37,35 +37,35 @@ double Reach(int foot, const Vector3& target_m, const Quaternion& level, MujocoS
     mju_cholFactor(product.data(), 6, 0);
     mju_cholSolve(weights.data(), product.data(), error.data(), 6);
     mju_mulMatTVec(change.data(), jacobian.data(), weights.data(), 6, dofs);
-    for (int j = 0; const JointSpec& joint : robot.joints) {
+    for (int j = 0; const JointSpec& joint : robot.driven_joints()) {
       double& angle_rad = (*pose_rad)[j++];
       angle_rad = std::clamp(angle_rad + change[joint.dof_index], joint.min_rad, joint.max_rad);
     }
   }
 }
 
-// From the left hip's pitch axis down to the sole, with the simulator in the rest pose.
-double LegM(const MujocoScene& simulator) {
-  for (const JointSpec& joint : simulator.robot().joints) {
+// From the left hip's pitch axis down to the sole, with the kinematics in the rest pose.
+double LegM(const Kinematics& kinematics) {
+  for (const JointSpec& joint : kinematics.robot().driven_joints()) {
     if (joint.role != v1::JOINT_ROLE_HIP_PITCH) continue;
-    return VectorAt(simulator.data()->xanchor, simulator.model()->dof_jntid[joint.dof_index])[2] -
-           simulator.SoleM(0)[2];
+    return VectorAt(kinematics.data()->xanchor, kinematics.model()->dof_jntid[joint.dof_index])[2] -
+           kinematics.SoleM(0)[2];
   }
-  return simulator.robot().rest_height_m;
+  return kinematics.robot().rest_height_m;
 }
 
 }  // namespace
 
 absl::StatusOr<JointCycles> CompassCycles(const v1::Task& task,
                                           const v1::PolicyInterface& interface,
-                                          MujocoScene* simulator) {
-  const RobotModel& robot = simulator->robot();
-  simulator->Pose(robot.RestPose());
-  const double leg_m = LegM(*simulator), slope_rad = task.reference().compass_slope_rad(),
+                                          Kinematics* kinematics) {
+  const RobotModel& robot = kinematics->robot();
+  kinematics->Pose(robot.RestPose());
+  const double leg_m = LegM(*kinematics), slope_rad = task.reference().compass_slope_rad(),
                stance = task.gait().stance_fraction();
-  const std::array rest_m{simulator->SoleM(0), simulator->SoleM(1)};
-  const std::array level{QuaternionAt(simulator->data()->xquat, robot.feet[0]),
-                         QuaternionAt(simulator->data()->xquat, robot.feet[1])};
+  const std::array rest_m{kinematics->SoleM(0), kinematics->SoleM(1)};
+  const std::array level{QuaternionAt(kinematics->data()->xquat, robot.feet[0]),
+                         QuaternionAt(kinematics->data()->xquat, robot.feet[1])};
   ABSL_ASSIGN_OR_RETURN(const CompassStep step,
                         FindLimitCycle({.leg_m = leg_m, .slope_rad = slope_rad}));
   const v1::Range& speeds = task.commands().vx_m_s();
@@ -89,7 +89,7 @@ absl::StatusOr<JointCycles> CompassCycles(const v1::Task& task,
           std::sin(std::numbers::pi * std::max(0.0, (phase - stance) / (1 - stance)));
       const Vector3 target_m = Plus(rest_m[foot], {-leg_m * std::sin(angle_rad), 0,
                                                    leg_m * (1 - std::cos(angle_rad)) + lift_m});
-      if (Reach(foot, target_m, level[foot], simulator, &cycle[i / 2]) > 0.03 * leg_m) {
+      if (Reach(foot, target_m, level[foot], kinematics, &cycle[i / 2]) > 0.03 * leg_m) {
         return Invalid("the legs cannot reach the compass gait at ", speed_m_s,
                        " m/s; shorten the gait's period, or bend the rest pose's knees");
       }

@@ -33,9 +33,9 @@ int LopsidedJoint(const std::vector<JointValues>& cycle, const RobotModel& robot
   int worst = -1;
   for (int i = 0; i < kReferencePhases; ++i) {
     const JointValues& later = cycle[(i + kReferencePhases / 2) % kReferencePhases];
-    for (int j = 0; std::cmp_less(j, robot.joints.size()); ++j) {
-      const double gap_rad =
-          std::abs(cycle[i][j] - robot.joints[j].mirror_sign * later[robot.joints[j].mirror]);
+    for (int j = 0; std::cmp_less(j, robot.driven_joints().size()); ++j) {
+      const double gap_rad = std::abs(cycle[i][j] - robot.driven_joints()[j].mirror_sign *
+                                                        later[robot.driven_joints()[j].mirror]);
       if (gap_rad > worst_rad) std::tie(worst_rad, worst) = std::pair{gap_rad, j};
     }
   }
@@ -43,17 +43,16 @@ int LopsidedJoint(const std::vector<JointValues>& cycle, const RobotModel& robot
 }
 
 absl::Status ReadRow(const CsvTable& table, int row, std::span<const size_t> columns,
-                     const v1::Robot& config, const RobotModel& robot,
-                     std::map<double, Samples>* by_speed) {
+                     const RobotModel& robot, std::map<double, Samples>* by_speed) {
   ABSL_ASSIGN_OR_RETURN(const double speed_m_s, table.Number(row, columns[0]));
   ABSL_ASSIGN_OR_RETURN(const double phase, table.Number(row, columns[1]));
   if (phase < 0 || phase > 1 || std::abs(speed_m_s) > 10)
     return Invalid(table.PlaceOf(row), ": a phase is 0 to 1, and a speed at most 10 m/s");
   JointValues pose_rad{};
-  for (int j = 0; const JointSpec& joint : robot.joints) {
+  for (int j = 0; const JointSpec& joint : robot.driven_joints()) {
     ABSL_ASSIGN_OR_RETURN(pose_rad[j], table.Number(row, columns[2 + j]));
     if (pose_rad[j] < joint.min_rad - 1e-3 || pose_rad[j] > joint.max_rad + 1e-3) {
-      return Invalid(table.PlaceOf(row), ": ", config.joints(j).name(), " is ", pose_rad[j],
+      return Invalid(table.PlaceOf(row), ": ", joint.name, " is ", pose_rad[j],
                      ", outside its range of ", joint.min_rad, " to ", joint.max_rad, " rad");
     }
     ++j;
@@ -71,20 +70,20 @@ absl::StatusOr<JointCycles> CsvCycles(const v1::TaskBundle& bundle, const std::s
                                       const RobotModel& robot) {
   ABSL_ASSIGN_OR_RETURN(const CsvTable table, CsvTable::Parse(bundle.reference_csv(), name));
   std::vector<std::vector<std::string>> names{{"speed_m_s", "speed"}, {"phase"}};
-  for (const v1::Joint& joint : bundle.robot().joints())
-    names.push_back({joint.name(), joint.name() + "_rad"});
+  for (const JointSpec& joint : robot.driven_joints())
+    names.push_back({joint.name, joint.name + "_rad"});
   std::vector<size_t> columns;
   for (const std::vector<std::string>& choices : names) {
     ABSL_ASSIGN_OR_RETURN(columns.emplace_back(), table.Column(choices));
   }
   std::map<double, Samples> by_speed;
   for (int row = 0; row < table.rows(); ++row)
-    ABSL_RETURN_IF_ERROR(ReadRow(table, row, columns, bundle.robot(), robot, &by_speed));
+    ABSL_RETURN_IF_ERROR(ReadRow(table, row, columns, robot, &by_speed));
   JointCycles cycles;
   for (const auto& [speed_m_s, samples] : by_speed) {
     const int lopsided = LopsidedJoint(cycles[speed_m_s] = Resample(samples), robot);
     if (lopsided >= 0 && bundle.task().ppo().mirror() != v1::MIRROR_NONE) {
-      return Invalid(name, ": at ", speed_m_s, " m/s, ", bundle.robot().joints(lopsided).name(),
+      return Invalid(name, ": at ", speed_m_s, " m/s, ", robot.joints[lopsided].name,
                      " does not move as its mirror does half a cycle on; correct it, or set "
                      "ppo.mirror to none");
     }
@@ -92,17 +91,18 @@ absl::StatusOr<JointCycles> CsvCycles(const v1::TaskBundle& bundle, const std::s
   return cycles;
 }
 
-v1::ReferenceGait ReferenceFrom(const JointCycles& cycles, MujocoScene* simulator) {
+v1::ReferenceGait ReferenceFrom(const JointCycles& cycles, Kinematics* kinematics) {
   v1::ReferenceGait gait;
   gait.set_phases(kReferencePhases);
   for (const auto& [speed_m_s, cycle] : cycles) {
     gait.add_speeds_m_s(speed_m_s);
     for (const JointValues& pose_rad : cycle) {
-      simulator->Pose(pose_rad);
-      const auto points = PosePoints(simulator->Points(), {});
-      gait.mutable_poses()->Add(points.begin(), points.end());
-      gait.mutable_poses()->Add(pose_rad.begin(),
-                                pose_rad.begin() + simulator->robot().joints.size());
+      kinematics->Pose(pose_rad);
+      const auto [com_m, soles_m] = kinematics->Points();
+      for (const Vector3& point_m :
+           {Minus(com_m, Lerp(soles_m[0], soles_m[1], 0.5)), soles_m[0], soles_m[1]})
+        gait.mutable_poses()->Add(point_m.begin(), point_m.end());
+      gait.mutable_poses()->Add(pose_rad.begin(), pose_rad.begin() + kinematics->robot().driven);
     }
   }
   return gait;

@@ -7,7 +7,7 @@
 
 namespace stride {
 
-absl::StatusOr<std::unique_ptr<Viewer>> Viewer::Open(const MujocoScene& simulator, int width,
+absl::StatusOr<std::unique_ptr<Viewer>> Viewer::Open(const Simulation& simulation, int width,
                                                      int height, bool window) {
   glfwInitHint(GLFW_PLATFORM, window ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_NULL);
   GLFWwindow* handle = nullptr;
@@ -26,12 +26,17 @@ absl::StatusOr<std::unique_ptr<Viewer>> Viewer::Open(const MujocoScene& simulato
                            ". It needs Mesa's EGL, such as conda-forge's mesalib"));
   }
   glfwMakeContextCurrent(handle);
-  return std::unique_ptr<Viewer>(new Viewer(simulator, handle, {0, 0, width, height}, window));
+  return std::unique_ptr<Viewer>(new Viewer(simulation, handle, {0, 0, width, height}, window));
 }
 
-Viewer::Viewer(const MujocoScene& simulator, GLFWwindow* window, mjrRect area, bool on_screen)
-    : simulator_(simulator), window_(window), area_(area), on_screen_(on_screen) {
-  mjModel* model = simulator.model();
+Viewer::Viewer(const Simulation& simulation, GLFWwindow* window, mjrRect area, bool on_screen)
+    : simulation_(simulation),
+      shown_(simulation.robot()),
+      window_(window),
+      area_(area),
+      on_screen_(on_screen) {
+  shown_.SetParameters(simulation.physics().parameters, 0);
+  mjModel* model = shown_.model();
   model->vis.global.offwidth = area.width;
   model->vis.global.offheight = area.height;
   model->vis.quality.shadowsize = 0;
@@ -43,7 +48,7 @@ Viewer::Viewer(const MujocoScene& simulator, GLFWwindow* window, mjrRect area, b
   std::ranges::copy(std::array{0.42F, 0.5F, 0.58F, 1.0F}, model->geom_rgba);
   model->stat.extent = 4;
   mjv_defaultCamera(&camera_);
-  camera_.distance = 3.4 * simulator.robot().rest_height_m;
+  camera_.distance = 3.4 * simulation.robot().rest_height_m;
   camera_.azimuth = 125;
   camera_.elevation = -12;
   mjv_defaultOption(&options_);
@@ -122,19 +127,32 @@ void Viewer::AddFloorTiles() {
   }
 }
 
+// The map repeats, so the four copies nearest to the camera are drawn.
+void Viewer::RepeatTerrain() {
+  mjvGeom* field =
+      std::ranges::find(scene_.geoms, scene_.geoms + scene_.ngeom, mjGEOM_HFIELD, &mjvGeom::type);
+  for (int copy = 0; copy < 4; ++copy) {
+    mjvGeom& geom = copy == 0 ? *field : (scene_.geoms[scene_.ngeom++] = *field);
+    for (int axis = 0; axis < 2; ++axis)
+      geom.pos[axis] =
+          kTerrainSideM * (std::floor(camera_.lookat[axis] / kTerrainSideM) + (copy >> axis & 1));
+  }
+}
+
 void Viewer::Draw(const std::string& caption) {
-  const Vector3 base_m = VectorAt(simulator_.data()->qpos);
+  shown_.Show(simulation_.physics(), 0);
+  const Vector3 base_m = VectorAt(shown_.data()->qpos);
   // Eased, or it would jump at each stair.
-  const double height_m = simulator_.GroundHeightM(base_m) + simulator_.robot().rest_height_m;
-  const bool near = std::abs(height_m - camera_.lookat[2]) < simulator_.robot().rest_height_m * 0.9;
+  const double height_m = simulation_.GroundHeightM(0, base_m) + simulation_.robot().rest_height_m;
+  const bool near =
+      std::abs(height_m - camera_.lookat[2]) < simulation_.robot().rest_height_m * 0.9;
   std::ranges::copy(
       Vector3{base_m[0], base_m[1], std::lerp(camera_.lookat[2], height_m, near ? 0.1 : 1)},
       camera_.lookat);
   if (on_screen_) glfwGetFramebufferSize(window_, &area_.width, &area_.height);
-  mjv_updateScene(simulator_.model(), simulator_.data(), &options_, nullptr, &camera_, mjCAT_ALL,
-                  &scene_);
+  mjv_updateScene(shown_.model(), shown_.data(), &options_, nullptr, &camera_, mjCAT_ALL, &scene_);
   AddSky();
-  if (!simulator_.robot().terrain) AddFloorTiles();
+  simulation_.robot().ground.terrain_key ? RepeatTerrain() : AddFloorTiles();
   AddMarks();
   mjr_render(area_, &scene_, &context_);
   if (!caption.empty())

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "actor/env/simulation.h"
 #include "actor/physics/mujoco/mujoco_scene.h"
 #include "common/footsteps/planner.h"
 
@@ -13,11 +14,11 @@ struct GLFWwindow;
 
 namespace stride {
 
-// Draws a simulation with a camera that follows the robot, in a window or off screen. One at a
-// time, on the main thread. The simulator must outlive it.
+// Draws lane 0 of a simulation with a camera that follows the robot, in a window or off screen. One
+// at a time, on the main thread. The simulation must outlive it.
 class Viewer {
  public:
-  static absl::StatusOr<std::unique_ptr<Viewer>> Open(const MujocoScene& simulator, int width,
+  static absl::StatusOr<std::unique_ptr<Viewer>> Open(const Simulation& simulation, int width,
                                                       int height, bool window);
   ~Viewer();
 
@@ -31,14 +32,16 @@ class Viewer {
   std::string Show();
 
  private:
-  Viewer(const MujocoScene& simulator, GLFWwindow* window, mjrRect area, bool on_screen);
+  Viewer(const Simulation& simulation, GLFWwindow* window, mjrRect area, bool on_screen);
   void AddBox(const Vector3& centre_m, const Vector3& half_size_m, double yaw_rad,
               const std::array<float, 4>& rgba);
   void AddFloorTiles();
+  void RepeatTerrain();
   void AddSky();
   void AddMarks();
 
-  const MujocoScene& simulator_;
+  const Simulation& simulation_;
+  MujocoScene shown_;
   GLFWwindow* window_;
   mjrRect area_;
   bool on_screen_;

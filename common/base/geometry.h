@@ -45,6 +45,16 @@ inline Vector3 Yawed(const Vector3& v, double yaw_rad) {
   return {cosine * v[0] - sine * v[1], sine * v[0] + cosine * v[1], v[2]};
 }
 
+// A vector of the world in the frame of a body that the unit quaternion (w, x, y, z) turns. T is a
+// number, or a batch of them.
+template <typename T>
+std::array<T, 3> Unrotated(const std::array<T, 4>& q, const std::array<T, 3>& v) {
+  const auto& [w, x, y, z] = q;
+  const T a = (v[1] * z - v[2] * y) * 2, b = (v[2] * x - v[0] * z) * 2,
+          c = (v[0] * y - v[1] * x) * 2;
+  return {v[0] + w * a + b * z - c * y, v[1] + w * b + c * x - a * z, v[2] + w * c + a * y - b * x};
+}
+
 // Rotates vectors from a body's frame into the world's. Must have unit length unless stated.
 struct Quaternion {
   double w = 1, x = 0, y = 0, z = 0;
@@ -58,10 +68,7 @@ struct Quaternion {
     return {w * q.w - x * q.x - y * q.y - z * q.z, w * q.x + x * q.w + y * q.z - z * q.y,
             w * q.y - x * q.z + y * q.w + z * q.x, w * q.z + x * q.y - y * q.x + z * q.w};
   }
-  Vector3 WorldToBody(const Vector3& v) const {
-    const Quaternion rotated = Quaternion{w, -x, -y, -z} * Quaternion{0, v[0], v[1], v[2]} * *this;
-    return {rotated.x, rotated.y, rotated.z};
-  }
+  Vector3 WorldToBody(const Vector3& v) const { return Unrotated({w, x, y, z}, v); }
   Vector3 BodyToWorld(const Vector3& v) const { return Quaternion{w, -x, -y, -z}.WorldToBody(v); }
 
   // The unit vector along gravity, in the body's frame.

@@ -17,17 +17,31 @@ enum class Stream : uint64_t {
   kTest,
   kSelection,
   kSelfTest,
-  kTestPlan
+  kTestPlan,
+  kTerrain,
+  // An environment's own.
+  kFirstEpisode,
+  kBody,
+  kMotors,
+  kSensors,
+  kStart,
+  kPhase,
+  kCommand,
+  kPush,
+  kKick,
+  kPunch,
+  kWander,
+  kInputNoise,
+  kActionNoise,
 };
 
-// SplitMix64. Its whole state is one integer, and its draws are the same with any standard library.
+// SplitMix64, keyed by a seed, a purpose and a counter. Its draws are the same with any standard
+// library.
 class Random {
  public:
   explicit Random(uint64_t state) : state_(state) {}
   Random(uint64_t seed, Stream stream, uint64_t index)
       : state_(Mix(Mix(Mix(seed) + static_cast<uint64_t>(stream)) + index)) {}
-
-  uint64_t state() const { return state_; }
 
   uint64_t Next() { return Mix(state_ += 0x9e3779b97f4a7c15); }
   // In [0, 1).
@@ -59,6 +73,9 @@ class Random {
 
   uint64_t state_;
 };
+
+// From a task's Range or Factor.
+double Draw(const auto& range, Random& random) { return random.Uniform(range.min(), range.max()); }
 
 }  // namespace stride
 

@@ -55,6 +55,12 @@ std::string Seal(const FileKind& kind, const google::protobuf::MessageLite& mess
   return std::string(reinterpret_cast<const char*>(&header), sizeof header) + payload;
 }
 
+uint32_t FormatVersionOf(std::string_view bytes) {
+  Header header;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  return header.format_version;
+}
+
 absl::Status Unseal(const FileKind& kind, std::string_view bytes,
                     google::protobuf::MessageLite* message) {
   const auto damaged = [&](const auto&... why) {

@@ -27,6 +27,9 @@ std::string Sha256(std::string_view bytes);
 
 std::string Seal(const FileKind& kind, const google::protobuf::MessageLite& message);
 
+// Of bytes that Unseal has accepted.
+uint32_t FormatVersionOf(std::string_view bytes);
+
 // DataLoss for a damaged file; FailedPrecondition for a newer format.
 absl::Status Unseal(const FileKind& kind, std::string_view bytes,
                     google::protobuf::MessageLite* message);

@@ -31,6 +31,7 @@ absl::Status CheckJoints(const v1::PolicyInterface& interface) {
       }
       if (!Between(joint.kp(), 0, 1e5) || !Between(joint.kd(), 0, 1e4) ||
           !Between(joint.torque_limit_nm(), 1e-6, 1e5) ||
+          (joint.has_action_scale_rad() && !Between(joint.action_scale_rad(), 1e-3, 10)) ||
           !Between(joint.min_rad(), -1e3, joint.rest_rad()) ||
           !Between(joint.max_rad(), joint.rest_rad(), 1e3)) {
         return Invalid("joint '", name, "' has impossible gains or limits");
@@ -63,7 +64,7 @@ absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
     if (kind == nullptr) {
       return Invalid("unknown input '", absl::Utf8SafeCEscape(input.name()), "'");
     }
-    if (input.scales_size() != SizeOf(kind->shape, interface.joints_size()) ||
+    if (input.scales_size() != kind->layout.Size(interface.joints_size()) ||
         !AllSane(input.scales())) {
       return Invalid("input '", input.name(), "' has wrong scales");
     }
@@ -72,9 +73,8 @@ absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
     if (kind->mimics && !interface.has_reference())
       return Invalid("input '", input.name(), "' needs a reference");
     path.kinds_.push_back(kind);
-    path.scales_.insert(path.scales_.end(), input.scales().begin(), input.scales().end());
+    path.frame_size_ += input.scales_size();
   }
-  path.frame_size_ = static_cast<int>(path.scales_.size());
   path.interface_ = std::move(interface);
   return path;
 }
@@ -89,51 +89,6 @@ std::string_view ControlPath::MissingEstimate(const SensorFrame& sensors) const 
   return !sensors.body_points && Needs(Estimate::kBodyPoints)
              ? "com_base_m and the soles' positions"
              : "";
-}
-
-void ControlPath::Reset(v1::ControlMemory* memory) const {
-  Sized(memory->mutable_history(), input_size());
-  std::ranges::fill(Sized(memory->mutable_previous_action(), joints()), 0.0F);
-  memory->set_phase(0);
-  memory->set_started(false);
-}
-
-void ControlPath::Observe(const SensorFrame& sensors, const Command& command,
-                          std::span<const float> noise, v1::ControlMemory* memory) const {
-  const std::span<float> history = Sized(memory->mutable_history(), input_size());
-  std::shift_left(history.begin(), history.end(), frame_size_);
-  const std::span<float> frame = history.last(frame_size_);
-  const InputSources sources{interface_, sensors, command, *memory};
-  size_t offset = 0;
-  for (const InputKind* kind : kinds_) {
-    const int size = SizeOf(kind->shape, joints());
-    kind->write(sources, frame.subspan(offset, size));
-    offset += size;
-  }
-  for (size_t i = 0; i < noise.size(); ++i) frame[i] += noise[i];
-  for (int i = 0; i < frame_size_; ++i) frame[i] *= scales_[i];
-  if (!memory->started()) {
-    for (int slot = 0; slot + 1 < interface_.history(); ++slot) {
-      std::ranges::copy(frame, Row(history, slot, frame_size_).begin());
-    }
-    memory->set_started(true);
-  }
-}
-
-void ControlPath::Act(std::span<const float> action, const Command& command,
-                      v1::ControlMemory* memory, JointValues* targets_rad) const {
-  const auto clip = static_cast<float>(interface_.action_clip());
-  for (int j = 0; j < joints(); ++j) {
-    const v1::PolicyJoint& joint = interface_.joints(j);
-    const float clipped = std::clamp(action[j], -clip, clip);
-    memory->set_previous_action(j, clipped);
-    const double target_rad = joint.rest_rad() + interface_.action_scale_rad() * clipped;
-    (*targets_rad)[j] = interface_.clamp_targets()
-                            ? std::clamp(target_rad, joint.min_rad(), joint.max_rad())
-                            : target_rad;
-  }
-  const double phase = memory->phase() + interface_.control_dt_s() / PeriodS(command);
-  memory->set_phase(phase - std::floor(phase));
 }
 
 Command FromProto(const v1::Command& command) {

@@ -12,9 +12,7 @@
 
 namespace stride {
 
-// The one path from sensors to network input, and from network output to joint targets. A control
-// step is Observe, the network on the memory's history, then Act. Immutable, so thread-safe; only
-// Create and the first Reset of a memory allocate.
+// A policy's interface, checked. PolicyStepper runs it. Immutable, so thread-safe.
 class ControlPath {
  public:
   static absl::StatusOr<ControlPath> Create(v1::PolicyInterface interface);
@@ -27,24 +25,16 @@ class ControlPath {
   // The name of an estimate that the inputs need and the sensors lack; or nothing.
   std::string_view MissingEstimate(const SensorFrame& sensors) const;
   double PeriodS(const Command& command) const { return GaitPeriodS(interface_, command); }
-
-  void Reset(v1::ControlMemory* memory) const;
-
-  // Appends a frame to the history; the first after Reset fills it. `noise` is empty, or a frame's
-  // worth in physical units.
-  void Observe(const SensorFrame& sensors, const Command& command, std::span<const float> noise,
-               v1::ControlMemory* memory) const;
-
-  // Clips and remembers the action, writes the targets and advances the clock by a control period.
-  void Act(std::span<const float> action, const Command& command, v1::ControlMemory* memory,
-           JointValues* targets_rad) const;
+  double ActionScaleRad(int joint) const {
+    const v1::PolicyJoint& own = interface_.joints(joint);
+    return own.has_action_scale_rad() ? own.action_scale_rad() : interface_.action_scale_rad();
+  }
 
  private:
   ControlPath() = default;
 
   v1::PolicyInterface interface_;
   std::vector<const InputKind*> kinds_;
-  std::vector<float> scales_;
   int frame_size_ = 0;
 };
 

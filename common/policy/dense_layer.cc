@@ -3,128 +3,108 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
-namespace stride {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "common/policy/dense_layer.cc"
+#include "hwy/foreach_target.h"
+// What follows is compiled once for each instruction set.
+#include "common/lanes/real-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stride::HWY_NAMESPACE {
+
 namespace {
 
-struct Product {
-  const float* x;
-  const float* strips;
-  float* y;
-  int rows, inputs, outputs;
-  bool elu;
-};
-
 // A strip is two vectors wide, and a tile of its rows stays in registers.
-template <int kLanes>
-struct Kernel {
-  using Floats [[gnu::vector_size(4 * kLanes)]] = float;
-  using Integers [[gnu::vector_size(4 * kLanes)]] = int32_t;
-  static constexpr int kWidth = 2 * kLanes;
+constexpr int kStripWidth = 2 * kWidth;
 
-  // exp(x) = 2^n exp(r) with |r| <= ln(2) / 2, where a short series reaches float precision.
-  [[gnu::always_inline]] static void Elu(Floats& value) {
-    const Floats zero = {};
-    const Floats floor = zero - 30.0F;
-    Floats x = value < zero ? value : zero;
-    x = x > floor ? x : floor;
-    const Integers n = __builtin_convertvector(x * 1.44269504F - 0.5F, Integers);
-    const Floats r = x - __builtin_convertvector(n, Floats) * 0.69314718F;
-    Floats series = r * (1.0F / 720) + 1.0F / 120;
-    series = series * r + 1.0F / 24;
-    series = series * r + 1.0F / 6;
-    series = series * r + 0.5F;
-    series = series * r + 1.0F;
-    const auto power = reinterpret_cast<Floats>((n + 127) << 23);
-    value = value < zero ? series * r * power + (power - 1.0F) : value;
+HWY_INLINE Real Activate(Real x, Activation activation) {
+  switch (activation) {
+    case Activation::kElu:
+      return Select(x < 0, Real(hn::Exp(Tag(), Clamp(x, -30, 0).raw)) - 1, x);
+    case Activation::kRelu:
+      return Select(x < 0, 0, x);
+    case Activation::kTanh:
+      return hn::Tanh(Tag(), x.raw);
+    default:
+      return x;
   }
+}
 
-  template <int kRows>
-  [[gnu::always_inline]] static void Tile(const Product& p, const float* strip, int row,
-                                          int column) {
-    const float* x = p.x + static_cast<size_t>(row) * p.inputs;
-    const size_t stride = p.inputs;
-    Floats left, right, sums[kRows][2];
-    std::memcpy(&left, strip, sizeof left);
-    std::memcpy(&right, strip + kLanes, sizeof right);
-#pragma GCC unroll 6
-    for (int i = 0; i < kRows; ++i) {
-      sums[i][0] = left;
-      sums[i][1] = right;
-    }
-    for (size_t k = 0; k < stride; ++k) {
-      strip += kWidth;
-      std::memcpy(&left, strip, sizeof left);
-      std::memcpy(&right, strip + kLanes, sizeof right);
-#pragma GCC unroll 6
-      for (int i = 0; i < kRows; ++i) {
-        sums[i][0] += x[i * stride + k] * left;
-        sums[i][1] += x[i * stride + k] * right;
-      }
-    }
-    const int columns = std::min(kWidth, p.outputs - column);
-#pragma GCC unroll 6
-    for (int i = 0; i < kRows; ++i) {
-      Floats halves[2] = {sums[i][0], sums[i][1]};
-      if (p.elu) {
-        Elu(halves[0]);
-        Elu(halves[1]);
-      }
-      float* y = p.y + static_cast<size_t>(row + i) * p.outputs + column;
-      if (columns == kWidth) {
-        std::memcpy(y, &halves[0], sizeof left);
-        std::memcpy(y + kLanes, &halves[1], sizeof left);
-      } else {
-        std::memcpy(y, halves, columns * sizeof(float));
-      }
+// Masked stores are slow on some CPUs, so whole vectors avoid them.
+HWY_INLINE void StoreSome(Real value, float* out, size_t count) {
+  count >= kWidth ? hn::StoreU(value.raw, Tag(), out) : hn::StoreN(value.raw, Tag(), out, count);
+}
+
+template <int Rows>
+HWY_INLINE void Tile(const DenseLayer::Product& p, const float* strip, int row, int column) {
+  const float* x = p.x + static_cast<size_t>(row) * p.inputs;
+  const size_t inputs = p.inputs;
+  hn::Vec<Tag> sums[Rows][2];
+  HWY_UNROLL(6)
+  for (int i = 0; i < Rows; ++i) {
+    sums[i][0] = hn::LoadU(Tag(), strip);
+    sums[i][1] = hn::LoadU(Tag(), strip + kWidth);
+  }
+  for (size_t k = 0; k < inputs; ++k) {
+    strip += kStripWidth;
+    const auto left = hn::LoadU(Tag(), strip), right = hn::LoadU(Tag(), strip + kWidth);
+    HWY_UNROLL(6)
+    for (int i = 0; i < Rows; ++i) {
+      const auto input = hn::Set(Tag(), x[i * inputs + k]);
+      sums[i][0] = hn::MulAdd(input, left, sums[i][0]);
+      sums[i][1] = hn::MulAdd(input, right, sums[i][1]);
     }
   }
-
-  [[gnu::always_inline]] static void Run(const Product& p) {
-    // Blocks of rows keep x in the cache while the strips pass over it.
-    constexpr int kBlockRows = 96;
-    for (int first = 0; first < p.rows; first += kBlockRows) {
-      const int end = std::min(p.rows, first + kBlockRows);
-      for (int column = 0; column < p.outputs; column += kWidth) {
-        const float* strip = p.strips + static_cast<size_t>(column) * (p.inputs + 1);
-        int row = first;
-        for (; row + 6 <= end && end - row != 8; row += 6) Tile<6>(p, strip, row, column);
-        for (; row + 4 <= end; row += 4) Tile<4>(p, strip, row, column);
-        for (; row < end; ++row) Tile<1>(p, strip, row, column);
-      }
-    }
+  HWY_UNROLL(12)
+  for (int i = 0; i < 2 * Rows; ++i) {
+    const int first = column + i % 2 * kWidth;
+    if (first >= p.outputs) continue;
+    StoreSome(sums[i / 2][i % 2], p.y + static_cast<size_t>(row + i / 2) * p.outputs + first,
+              p.outputs - first);
   }
-};
-
-struct Implementation {
-  int width;
-  void (*run)(const Product&);
-};
-
-void RunPortable(const Product& product) { Kernel<4>::Run(product); }
-
-#ifdef __x86_64__
-[[gnu::target("avx2,fma")]] void RunAvx2(const Product& product) { Kernel<8>::Run(product); }
-[[gnu::target("avx512f,fma")]] void RunAvx512(const Product& product) { Kernel<16>::Run(product); }
-#endif
-
-Implementation ForThisCpu() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f")) return {Kernel<16>::kWidth, RunAvx512};
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return {Kernel<8>::kWidth, RunAvx2};
-  }
-#endif
-  return {Kernel<4>::kWidth, RunPortable};
 }
 
 }  // namespace
 
+int StripWidth() { return kStripWidth; }
+
+void Multiply(const DenseLayer::Product& p) {
+  // Blocks of rows keep x in the cache while the strips pass over it.
+  constexpr int kBlockRows = 96;
+  for (int first = 0; first < p.rows; first += kBlockRows) {
+    const int end = std::min(p.rows, first + kBlockRows);
+    for (int column = 0; column < p.outputs; column += kStripWidth) {
+      const float* strip = p.strips + static_cast<size_t>(column) * (p.inputs + 1);
+      int row = first;
+      for (; row + 6 <= end && end - row != 8; row += 6) Tile<6>(p, strip, row, column);
+      for (; row + 4 <= end; row += 4) Tile<4>(p, strip, row, column);
+      for (; row < end; ++row) Tile<1>(p, strip, row, column);
+    }
+  }
+  const size_t size =
+      p.activation == Activation::kNone ? 0 : static_cast<size_t>(p.rows) * p.outputs;
+  for (size_t i = 0; i < size; i += kWidth) {
+    const Real y =
+        size - i >= kWidth ? hn::LoadU(Tag(), p.y + i) : hn::LoadN(Tag(), p.y + i, size - i);
+    StoreSome(Activate(y, p.activation), p.y + i, size - i);
+  }
+}
+
+}  // namespace stride::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stride {
+
+HWY_EXPORT(StripWidth);
+HWY_EXPORT(Multiply);
+
 void DenseLayer::Load(std::span<const float> weights, std::span<const float> biases,
                       Activation activation) {
   constexpr size_t kLineFloats = 16;
-  const int width = ForThisCpu().width;
+  const int width = HWY_DYNAMIC_DISPATCH(StripWidth)();
+  multiply_ = HWY_DYNAMIC_POINTER(Multiply);
   outputs_ = static_cast<int>(biases.size());
   inputs_ = static_cast<int>(weights.size() / biases.size());
   activation_ = activation;
@@ -142,14 +122,8 @@ void DenseLayer::Load(std::span<const float> weights, std::span<const float> bia
 }
 
 void DenseLayer::Apply(const float* x, int rows, float* y) const {
-  ForThisCpu().run(
-      {x, strips_.data() + offset_, y, rows, inputs_, outputs_, activation_ == Activation::kElu});
-  const std::span<float> values(y, static_cast<size_t>(rows) * outputs_);
-  if (activation_ == Activation::kRelu) {
-    for (float& value : values) value = std::max(value, 0.0F);
-  } else if (activation_ == Activation::kTanh) {
-    for (float& value : values) value = std::tanh(value);
-  }
+  multiply_({x, strips_.data() + offset_, y, rows, inputs_, outputs_, activation_});
 }
 
 }  // namespace stride
+#endif  // HWY_ONCE

@@ -12,6 +12,15 @@ namespace stride {
 // does not depend on the other rows or on their number, so batching never changes an action.
 class DenseLayer {
  public:
+  // The arguments of the kernel.
+  struct Product {
+    const float* x;
+    const float* strips;
+    float* y;
+    int rows, inputs, outputs;
+    Activation activation;
+  };
+
   // Copies row-major [inputs][outputs] weights. Allocates only when the shape grows.
   void Load(std::span<const float> weights, std::span<const float> biases, Activation activation);
 
@@ -29,6 +38,8 @@ class DenseLayer {
   // puts them on cache lines.
   std::vector<float> strips_;
   size_t offset_ = 0;
+  // For the instruction set that the strips were cut for.
+  void (*multiply_)(const Product&) = nullptr;
 };
 
 }  // namespace stride

@@ -6,43 +6,34 @@
 #include <string_view>
 
 #include "common/policy/sensor_frame.h"
-#include "stride/v1/policy.pb.h"
 
 namespace stride {
 
 // An input's size, and how it changes in a left-right mirror.
-enum class InputShape {
-  kScalar,
-  kVector,
-  kAngularVector,
-  kCommand,
-  kJoints,
-  kFeet,
-  // Sine and cosine of the phase; the mirror image is half a cycle on.
-  kClock,
-  // Two numbers that the mirror leaves alone.
-  kPair,
-  // A vector for the left foot, and one for the right.
-  kFeetVectors,
-  // x, y, z and heading, twice.
-  kFootsteps,
-  kRollPitch,
+struct InputLayout {
+  enum class Entries { kOne, kFeet, kJoints };
+
+  int Size(int joints) const {
+    const int count = entries == Entries::kJoints ? joints : entries == Entries::kFeet ? 2 : 1;
+    return count * static_cast<int>(signs.size());
+  }
+
+  // For each number of an entry, "+" if the mirror keeps it and "-" if it negates it.
+  std::string_view signs;
+  // The mirror swaps the feet, and each joint with its own mirror.
+  Entries entries = Entries::kOne;
 };
 
-int SizeOf(InputShape shape, int joints);
-
-struct InputSources {
-  const v1::PolicyInterface& interface;
-  const SensorFrame& sensors;
-  const Command& command;
-  const v1::ControlMemory& memory;
-};
+inline constexpr InputLayout kScalarInput{"+"}, kVectorInput{"+-+"}, kSpinInput{"-+-"},
+    kCommandInput{"+--"}, kFeetInput{"+", InputLayout::Entries::kFeet},
+    kFeetVectorsInput{"+-+", InputLayout::Entries::kFeet},
+    kJointsInput{"+", InputLayout::Entries::kJoints};
 
 struct InputKind {
   std::string_view name;
-  InputShape shape;
-  // Writes the unscaled values.
-  void (*write)(const InputSources&, std::span<float>);
+  InputLayout layout;
+  // Its unscaled value. Empty if a signal has its name already.
+  std::string_view expression{};
   Estimate needs = Estimate::kNone;
   // Whether it compares the robot with the policy's reference gait.
   bool mimics = false;

@@ -45,7 +45,7 @@ Command MadeUpCommand(const SensorFrame& sensors, Random& random) {
 absl::Status RunSelfTest(const Policy& policy) {
   const auto& steps = policy.description().self_test();
   if (steps.empty() || steps.size() > 100) return Invalid("the self-test needs 1 to 100 steps");
-  PolicyRunner runner(policy);
+  PolicyRunner runner = policy.Runner();
   for (const v1::RecordedStep& step : steps) {
     ABSL_ASSIGN_OR_RETURN(const double difference_rad,
                           ReplayDifferenceRad(step, policy.path().joints(), &runner));
@@ -91,7 +91,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> Policy::Load(const Path& path) {
 
 absl::StatusOr<std::shared_ptr<const Policy>> Policy::Create(v1::Policy description) {
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Policy> draft, Check(description));
-  PolicyRunner runner(*draft);
+  PolicyRunner runner = draft->Runner();
   Random random(0, Stream::kSelfTest, 0);
   for (int i = 0; i < kSelfTestSteps; ++i) {
     const SensorFrame sensors = MadeUpSensors(draft->interface(), random);
@@ -102,18 +102,6 @@ absl::StatusOr<std::shared_ptr<const Policy>> Policy::Create(v1::Policy descript
     Assign(step->mutable_targets_rad(), std::span(runner.Step(sensors, command)).first(joints));
   }
   return Parse(Seal(kPolicyFile, description));
-}
-
-PolicyRunner::PolicyRunner(const Policy& policy) : policy_(policy) {
-  Reset();
-  policy_.network().Run(View(memory_.history()), &scratch_);  // Sizes the scratch.
-}
-
-const JointValues& PolicyRunner::Step(const SensorFrame& sensors, const Command& command) {
-  policy_.path().Observe(sensors, command, {}, &memory_);
-  policy_.path().Act(policy_.network().Run(View(memory_.history()), &scratch_), command, &memory_,
-                     &targets_rad_);
-  return targets_rad_;
 }
 
 }  // namespace stride

@@ -9,11 +9,12 @@
 #include "common/base/sealed_file.h"
 #include "common/policy/control_path.h"
 #include "common/policy/network.h"
+#include "common/policy/policy_runner.h"
 #include "stride/v1/policy.pb.h"
 
 namespace stride {
 
-inline constexpr FileKind kPolicyFile{"policy file", "STRIDEPL", 1, 64 << 20};
+inline constexpr FileKind kPolicyFile{"policy file", "STRIDEPL", 2, 64 << 20};
 
 // A policy file that has passed every check. Immutable, so thread-safe.
 class Policy {
@@ -28,6 +29,8 @@ class Policy {
   const v1::PolicyInterface& interface() const { return description_.interface(); }
   const ControlPath& path() const { return path_; }
   const Network& network() const { return network_; }
+  // For one robot. This must outlive it.
+  PolicyRunner Runner() const { return {path_, &network_}; }
   // The whole file, and its SHA-256, which names this policy everywhere.
   const std::string& bytes() const { return bytes_; }
   const std::string& sha256() const { return sha256_; }
@@ -40,24 +43,6 @@ class Policy {
   ControlPath path_;
   Network network_;
   std::string bytes_, sha256_;
-};
-
-// Runs a policy for one robot. Allocates only when constructed. The policy must outlive it.
-class PolicyRunner {
- public:
-  explicit PolicyRunner(const Policy& policy);
-
-  // Forgets history and restarts the clock.
-  void Reset() { policy_.path().Reset(&memory_); }
-
-  // One control step. The targets are valid until the next.
-  const JointValues& Step(const SensorFrame& sensors, const Command& command);
-
- private:
-  const Policy& policy_;
-  v1::ControlMemory memory_;
-  Network::Scratch scratch_;
-  JointValues targets_rad_{};
 };
 
 }  // namespace stride

@@ -13,7 +13,7 @@ namespace {
 using Pose = std::array<double, kPosePoints + kMaxJoints>;
 
 // Linear in speed and in phase.
-Pose Sample(const v1::ReferenceGait& gait, int width, double speed_m_s, double phase) {
+Pose PoseAt(const v1::ReferenceGait& gait, int width, double speed_m_s, double phase) {
   const auto& speeds = gait.speeds_m_s();
   const int above = std::min<int>(std::ranges::lower_bound(speeds, speed_m_s) - speeds.begin(),
                                   speeds.size() - 1);
@@ -38,19 +38,6 @@ Pose Sample(const v1::ReferenceGait& gait, int width, double speed_m_s, double p
 
 }  // namespace
 
-std::array<double, kPosePoints> PosePoints(const BodyPoints& points,
-                                           const Quaternion& world_from_base) {
-  const double yaw_rad = world_from_base.YawRad();
-  const auto& [left_m, right_m] = points.soles_base_m;
-  std::array<double, kPosePoints> values{};
-  double* out = values.data();
-  for (const Vector3& point_m :
-       {Minus(points.com_base_m, Lerp(left_m, right_m, 0.5)), left_m, right_m}) {
-    out = std::ranges::copy(Yawed(world_from_base.BodyToWorld(point_m), -yaw_rad), out).out;
-  }
-  return values;
-}
-
 absl::Status CheckReference(const v1::PolicyInterface& interface) {
   if (!interface.has_reference()) return absl::OkStatus();
   const v1::ReferenceGait& gait = interface.reference();
@@ -65,26 +52,20 @@ absl::Status CheckReference(const v1::PolicyInterface& interface) {
   return absl::OkStatus();
 }
 
-ReferenceErrors ErrorsFromReference(const v1::PolicyInterface& interface,
-                                    const SensorFrame& sensors, const Command& command,
-                                    double phase) {
+void ReferenceBatch::Sample(int lane, const v1::PolicyInterface& interface, const Command& command,
+                            double phase) {
   const v1::ReferenceGait& gait = interface.reference();
   const double gap = 1.0 / gait.phases(), gap_s = gap * GaitPeriodS(interface, command);
-  const auto sample = [&](double at) {
-    return Sample(gait, kPosePoints + interface.joints_size(), command.vx_m_s, at);
+  const auto pose = [&](double at) {
+    return PoseAt(gait, kPosePoints + interface.joints_size(), command.vx_m_s, at);
   };
-  const Pose before = sample(phase - gap), now = sample(phase), after = sample(phase + gap);
-  const auto points =
-      PosePoints(sensors.body_points.value_or(BodyPoints{}), sensors.world_from_base.Normalized());
-  ReferenceErrors errors;
-  for (int i = 0; i < kPosePoints; ++i)
-    (i < 3 ? errors.com_m[i] : errors.soles_m[i - 3]) = points[i] - now[i];
+  const Pose before = pose(phase - gap), now = pose(phase), after = pose(phase + gap);
+  SetLane(com_m, lane, now);
+  for (int foot = 0; foot < 2; ++foot) SetLane(soles_m[foot], lane, &now[3 + 3 * foot]);
   for (int j = 0, i = kPosePoints; j < interface.joints_size(); ++j, ++i) {
-    errors.joints_rad[j] = sensors.joint_positions_rad[j] - now[i];
-    errors.joints_rad_s[j] =
-        sensors.joint_velocities_rad_s[j] - (after[i] - before[i]) / (2 * gap_s);
+    joints_rad[j][lane] = now[i];
+    joints_rad_s[j][lane] = (after[i] - before[i]) / (2 * gap_s);
   }
-  return errors;
 }
 
 }  // namespace stride

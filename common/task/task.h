@@ -31,6 +31,10 @@ inline bool HasFootsteps(const v1::Task& task) {
   return !task.commands().footsteps().modes().empty();
 }
 
+inline bool IsRough(const v1::Terrain& terrain) {
+  return terrain.has_bump_height_m() || terrain.has_slope_deg() || terrain.has_step_height_m();
+}
+
 // Of the slowest gait cycle, which is the one that footsteps use.
 inline double LongestPeriodS(const v1::Task& task) {
   return task.gait().period_base_s() + task.gait().period_span_s();

@@ -18,26 +18,10 @@ void CheckJoints(const v1::Robot& robot, Diagnostics* diagnostics) {
   if (robot.joints_size() + robot.frozen_joints_size() > kMaxJoints) {
     diagnostics->Add("robot.joints", "more than ", kMaxJoints, " joints, frozen ones included");
   }
-  std::vector<std::string> names;
-  for (const v1::Joint& joint : robot.joints()) names.push_back(joint.name());
   std::set<std::string> seen;
   for (int j = 0; j < robot.joints_size(); ++j) {
-    const v1::Joint& joint = robot.joints(j);
-    const std::string key = Child("robot.joints", j);
-    if (!seen.insert(joint.name()).second)
-      diagnostics->Add(key, Quoted(joint.name()), " is repeated");
-    const auto found = std::ranges::find(names, joint.mirror());
-    if (found == names.end()) {
-      diagnostics->Add(key + ".mirror", Unknown("joint", joint.mirror(), names));
-    } else if (const v1::Joint& other = robot.joints(found - names.begin());
-               other.mirror() != joint.name() || other.mirror_sign() != joint.mirror_sign() ||
-               joint.mirror_sign() == 0) {
-      diagnostics->Add(key + ".mirror", Quoted(joint.name()), " and ", Quoted(other.name()),
-                       " must mirror each other with the same sign, 1 or -1");
-    } else if (std::abs(joint.rest_rad() - joint.mirror_sign() * other.rest_rad()) > 1e-6) {
-      diagnostics->Add(key + ".rest_rad", "is not the mirror image of ", Quoted(other.name()),
-                       "'s");
-    }
+    if (const std::string& name = robot.joints(j).name(); !seen.insert(name).second)
+      diagnostics->Add(Child("robot.joints", j), Quoted(name), " is repeated");
   }
   for (int j = 0; j < robot.frozen_joints_size(); ++j) {
     if (const std::string& name = robot.frozen_joints(j).name(); !seen.insert(name).second) {
@@ -106,8 +90,7 @@ void CheckFootsteps(const v1::Task& task, Diagnostics* diagnostics) {
     diagnostics->Add("episode.length_s", "a plan takes ", plan_s,
                      " s, so the robot would never learn to stop");
   }
-  const v1::Terrain& terrain = task.randomization().terrain();
-  if (terrain.has_bump_height_m() || terrain.has_slope_deg() || terrain.has_step_height_m()) {
+  if (IsRough(task.randomization().terrain())) {
     diagnostics->Add("randomization.terrain", "footsteps bring their own ground");
   }
   if (task.commands().has_vx_m_s() || task.commands().has_vy_m_s() ||

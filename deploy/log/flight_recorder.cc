@@ -95,7 +95,7 @@ absl::StatusOr<FlightReplayResult> ReplayFlight(const Path& log, const Policy& p
                    ", is newer than this Stride's");
   }
   FlightReplayResult result;
-  PolicyRunner runner(policy);
+  PolicyRunner runner = policy.Runner();
   std::string state, logged_policy;
   int64_t expected_step = 0;
   while (next()) {

@@ -11,7 +11,7 @@
 
 namespace stride {
 
-inline constexpr FileKind kCheckpointFile{"checkpoint", "STRIDECK", 1, size_t{2} << 30};
+inline constexpr FileKind kCheckpointFile{"checkpoint", "STRIDECK", 2, size_t{2} << 30};
 
 // Tells the user something that does not stop the work.
 using Notify = std::function<void(const std::string&)>;

@@ -24,38 +24,34 @@ std::string Describe(const Command& command) {
 }
 
 // Returns false to quit.
-bool Steer(char key, Command* command, TestEpisode* episode) {
+bool Steer(char key, Command* command, TestEpisodes* episode) {
   constexpr std::string_view kShoves = "IJKL";
   command->vx_m_s += 0.1 * ((key == 'W') - (key == 'S'));
   command->vy_m_s += 0.1 * ((key == 'Q') - (key == 'E'));
   command->yaw_rate_rad_s += 0.2 * ((key == 'A') - (key == 'D'));
   if (key == ' ') *command = {};
   if (const size_t quarter = kShoves.find(key); quarter != std::string_view::npos)
-    episode->Shove(kShoveMPerS, quarter * kTwoPi / 4);
+    episode->Shove(0, kShoveMPerS, quarter * kTwoPi / 4);
   return key != '\033';
 }
 
-absl::Status Interact(const Policy& policy, const CompiledTask& compiled, const v1::TestSlice& test,
-                      const FootstepPlan& plan, double seconds, Simulation* simulation,
-                      Viewer* viewer) {
+absl::Status Interact(const Policy& policy, Command command, const FootstepPlan& plan,
+                      double seconds, TestEpisodes* episode, Viewer* viewer) {
   const double dt_s = policy.interface().control_dt_s(), start_s = SteadySeconds();
-  Command command = TestCommand(compiled, test, 0);
-  std::optional<TestEpisode> episode;
   double due_s = start_s;
   while (SteadySeconds() - start_s < seconds) {
     // Slow drawing drops frames, and only very slow drawing slows the robot.
     due_s = std::max(due_s, SteadySeconds() - 0.2);
-    while (due_s <= SteadySeconds() || !episode) {
-      due_s += dt_s;
-      if (!episode || !episode->Step(command))
-        episode.emplace(compiled, policy.network(), test, 0, plan, simulation);
+    for (; due_s <= SteadySeconds(); due_s += dt_s) {
+      if (episode->Step(OnlyLane(0), policy.network()) == 0) episode->Begin(0, 0, 0, command, plan);
     }
     viewer->Draw(plan.empty()
                      ? Describe(command) + "\nW S, Q E, A D steer; space stops; I J K L push"
                      : "I J K L push");
     for (const char key : viewer->Show()) {
-      if (!Steer(key, &command, &*episode)) return absl::OkStatus();
+      if (!Steer(key, &command, episode)) return absl::OkStatus();
       command = HoldToTrained(command, policy.description().trained());
+      episode->environment().Prescribe(0, command, plan);
       if (plan.empty()) Say(Describe(command));
     }
     std::this_thread::sleep_for(Seconds(due_s - SteadySeconds()));
@@ -63,8 +59,9 @@ absl::Status Interact(const Policy& policy, const CompiledTask& compiled, const 
   return absl::OkStatus();
 }
 
-absl::Status Film(const PlayOptions& options, double length_s, int height, double dt_s,
-                  const Command& command, TestEpisode* episode, Viewer* viewer) {
+absl::Status Film(const PlayOptions& options, double length_s, int height, const Policy& policy,
+                  TestEpisodes* episode, Viewer* viewer) {
+  const double dt_s = policy.interface().control_dt_s();
   const bool gif = absl::AsciiStrToLower(options.video.extension().string()) == ".gif";
   const std::string encoder =
       absl::StrCat("ffmpeg -v error -y -f rawvideo -pix_fmt rgb24 -r ", kVideoHz, " -s ",
@@ -76,7 +73,8 @@ absl::Status Film(const PlayOptions& options, double length_s, int height, doubl
       popen(encoder.c_str(), "w");  // NOLINT(bugprone-command-processor): the path is quoted.
   if (pipe == nullptr) return FileError("ffmpeg");
   for (int frame = 0, steps = 0; frame < length_s * kVideoHz && ferror(pipe) == 0; ++frame) {
-    for (; steps * dt_s < frame / kVideoHz - 1e-9; ++steps) episode->Step(command);
+    for (; steps * dt_s < frame / kVideoHz - 1e-9; ++steps)
+      episode->Step(OnlyLane(0), policy.network());
     viewer->Draw("");
     const auto pixels = viewer->Pixels();
     std::fwrite(pixels.data(), 1, pixels.size(), pipe);
@@ -97,23 +95,23 @@ absl::Status PlayCommand(const PlayOptions& options) {
   if (options.width % 8 != 0) return Invalid("--width: must be a multiple of 8");
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTaskOf(*policy));
-  ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*compiled, options.conditions));
   const v1::TestSlice test = WholeTest(options.conditions, 0, 1);
+  ABSL_ASSIGN_OR_RETURN(const auto episode, TestEpisodes::Create(compiled, test));
   ABSL_ASSIGN_OR_RETURN(const RequestedPlan route, PlanFor(*compiled, options.route, test));
-  Simulation simulation(std::move(robot));
-  TestEpisode episode(*compiled, policy->network(), test, 0, route.plan, &simulation);
+  const Command command = TestCommand(*compiled, test, 0);
+  episode->Begin(0, 0, 0, command, route.plan);
   const int height = options.width * 3 / 4;
-  ABSL_ASSIGN_OR_RETURN(const auto viewer, Viewer::Open(simulation.simulator(), options.width,
-                                                        height, options.video.empty()));
+  ABSL_ASSIGN_OR_RETURN(const auto viewer,
+                        Viewer::Open(episode->environment().simulation(), options.width, height,
+                                     options.video.empty()));
   viewer->Mark(route.plan, route.obstacles);
   if (options.video.empty())
-    return Interact(*policy, *compiled, test, route.plan, options.seconds.value_or(INFINITY),
-                    &simulation, viewer.get());
+    return Interact(*policy, command, route.plan, options.seconds.value_or(INFINITY), episode.get(),
+                    viewer.get());
   const auto footsteps = static_cast<int>(std::ranges::count_if(route.plan, &Footstep::lifts));
   const double usual_s =
       route.plan.empty() ? kVideoS : PlanTimeLimitS(compiled->bundle.task(), footsteps);
-  return Film(options, options.seconds.value_or(usual_s), height,
-              policy->interface().control_dt_s(), TestCommand(*compiled, test, 0), &episode,
+  return Film(options, options.seconds.value_or(usual_s), height, *policy, episode.get(),
               viewer.get());
 }
 

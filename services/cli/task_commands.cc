@@ -27,7 +27,7 @@ absl::Status ImportCommand(const ImportOptions& options) {
   for (const std::string& note : robot.notes) std::cout << note << "\n";
   const std::string task = files.back().first;
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(task, {}));
-  for (const Finding& finding : ReviewTask(*compiled)) {
+  for (const Finding& finding : ReviewTask(compiled)) {
     if (!finding.passed)
       std::cout << "To fix: " << finding.question << " No: " << finding.answer << "\n";
   }
@@ -38,7 +38,7 @@ absl::Status ImportCommand(const ImportOptions& options) {
 absl::Status CheckCommand(const CheckOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(options.task, options.settings));
   int failed = 0;
-  for (const Finding& finding : ReviewTask(*compiled)) {
+  for (const Finding& finding : ReviewTask(compiled)) {
     std::cout << finding.question << (finding.passed ? " yes: " : " NO: ") << finding.answer
               << "\n";
     failed += !finding.passed;

@@ -27,9 +27,8 @@ Json Named(const std::vector<std::string>& names, std::span<const double> values
   return rows;
 }
 
-Json GaitJson(const Policy& policy, const v1::GaitReport& gait) {
-  std::vector<std::string> joints;
-  for (const v1::PolicyJoint& joint : policy.interface().joints()) joints.push_back(joint.name());
+Json GaitJson(const RobotModel& robot, const v1::GaitReport& gait) {
+  const std::vector<std::string> joints = NamesOf(robot.joints);
   const std::vector<std::string> feet{"left", "right"};
   Json json = ToJson(gait);
   // Every episode fell before the scored time, and a zero would read as a fine result.
@@ -81,7 +80,7 @@ absl::StatusOr<Json> Recovery(const Subject& subject, const AssessOptions& optio
 absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) {
   const v1::Randomization& trained = subject.task().randomization();
   const RobotModel& robot = *subject.compiled->test_robot;
-  const double trunk_kg = robot.nominal->body_mass[robot.base];
+  const double trunk_kg = robot.nominal->body_mass[robot.payload];
   // From zero to twice the trained limit, or to `at_least`.
   const auto rising = [](double limit, double at_least, double most) {
     std::vector<double> values;
@@ -145,7 +144,7 @@ absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options) 
   Json json = {{"walks", evaluation.verdict.walks()}, {"gait", NameGait(summary, evaluation.gait)}};
   json.update(VerdictJson(evaluation.verdict));
   json["upright_interval"] = ConfidenceInterval(summary.upright(), summary.episodes());
-  json.update(GaitJson(policy, evaluation.gait));
+  json.update(GaitJson(*subject.compiled->test_robot, evaluation.gait));
   // These judge a robot against a velocity command.
   if (summary.has_plans()) {
     for (const char* key : {"gait", "velocity_error_m_s", "trajectory_error_m", "turning_radius_m"})

@@ -92,7 +92,11 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
   add("joint_stiffness", interface.joints(), &Joint::kp);
   add("joint_damping", interface.joints(), &Joint::kd);
   add("default_joint_pos", interface.joints(), &Joint::rest_rad);
-  add("action_scale", std::array{interface.action_scale_rad()});
+  std::vector<double> action_scales;
+  for (int j = 0; j < interface.joints_size(); ++j)
+    action_scales.push_back(policy.path().ActionScaleRad(j));
+  if (std::ranges::min(action_scales) == std::ranges::max(action_scales)) action_scales.resize(1);
+  add("action_scale", action_scales);
   add("observation_names", interface.inputs(), &v1::PolicyInput::name);
   add("observation_scales", scales);
   add("history_length", std::array{interface.history()});

@@ -19,7 +19,7 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
                         const std::string& mode, double period_s, TestStand* stand,
                         RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
-  const BodyState& truth = robot.simulation().truth();
+  const BodyState& state = robot.state();
   bool upright = true;
   for (const double end_s = robot.now_s() + period_s; upright && robot.now_s() < end_s;)
     upright = stand->TickUpright();
@@ -31,7 +31,7 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
     ABSL_ASSIGN_OR_RETURN(plan, route.goal ? navigator.WalkTo(*route.goal, route.obstacles)
                                            : navigator.Follow(steps));
   }
-  GaitMeter gait({}, robot.tick_s(), robot.simulation().WeightN());
+  GaitMeter gait({}, robot.tick_s(), robot.weight_n());
   PlanMeter meter(mode, std::move(plan), /*either_foot=*/false);
   const double cancel_s = robot.now_s() + options.stop_commands_at_s.value_or(INFINITY);
   double step_began_s = 0;
@@ -40,8 +40,8 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
     upright = stand->TickUpright();
     if (std::exchange(footstep, navigator.footstep()) != navigator.footstep())
       step_began_s = robot.now_s();
-    gait.Add(truth);
-    meter.Add(footstep + std::min(0.99, 2 * (robot.now_s() - step_began_s) / period_s), truth);
+    gait.Add(state);
+    meter.Add(footstep + std::min(0.99, 2 * (robot.now_s() - step_began_s) / period_s), state);
   }
   result->stands &= upright && stand->OnBothFeet();
   *result->episodes.emplace_back(gait.Finish(upright)).mutable_plan() = meter.Finish(upright);
@@ -52,8 +52,8 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
                    RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
   const double start_s = robot.now_s();
-  const BodyState& truth = robot.simulation().truth();
-  GaitMeter meter(command, robot.tick_s(), robot.simulation().WeightN());
+  const BodyState& state = robot.state();
+  GaitMeter meter(command, robot.tick_s(), robot.weight_n());
   bool upright = true;
   std::optional<Vector3> stood_at_m;
   while (upright && robot.now_s() - start_s < options.length_s) {
@@ -61,11 +61,11 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
     const bool commanded = time_s < options.stop_commands_at_s.value_or(INFINITY);
     if (commanded) stand->controller().SetVelocity(command);
     upright = stand->TickUpright();
-    if (commanded && time_s >= kUnscoredS) meter.Add(truth);
+    if (commanded && time_s >= kUnscoredS) meter.Add(state);
     if (time_s > options.length_s - kStandingS) {
-      if (!stood_at_m) stood_at_m = truth.position_world_m;
+      if (!stood_at_m) stood_at_m = state.position_world_m;
       result->stands &=
-          PlanarDistance(truth.position_world_m, *stood_at_m) < kStandingM && stand->OnBothFeet();
+          PlanarDistance(state.position_world_m, *stood_at_m) < kStandingM && stand->OnBothFeet();
     }
   }
   result->stands &= upright;
@@ -93,8 +93,7 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
   for (int index = 0; index < options.episodes; ++index) {
     if (options.route.empty()) route.plan = TestPlan(*compiled, test, index);
     const Command command = TestCommand(*compiled, test, index);
-    TestStand stand(robot, policy->interface(), options, index, route.plan, recorder.get(),
-                    &result);
+    TestStand stand(robot, options, index, route.plan, recorder.get(), &result);
     ABSL_RETURN_IF_ERROR(stand.Boot(policy, cache));
     ABSL_RETURN_IF_ERROR(stand.Arm(command));
     if (route.plan.empty()) {

@@ -7,38 +7,42 @@
 namespace stride {
 
 SimulatedRobot::SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
-                               const v1::PolicyInterface& interface,
                                const v1::Conditions& conditions, FootstepPlan plan,
-                               bool shuffle_joints, Random random)
-    : simulation_(robot),
+                               bool shuffle_joints, uint64_t key)
+    : simulation_(robot, v1::ENGINE_MUJOCO, TestRandomization(conditions)),
       plan_(std::move(plan)),
-      tick_s_(interface.control_dt_s() / robot->substeps),
+      tick_s_(robot->timestep_s()),
       delay_ticks_(std::lround(conditions.delay_ms() / 1000 / tick_s_)),
       written_(delay_ticks_ + 1) {
-  if (!plan_.empty()) simulation_.LayStairs(plan_, 0);
-  simulation_.Reset(TestRandomization(conditions), {}, random, &state_);
-  sensed_ = simulation_.Sense();
+  LaneRandom random;
+  random.Seed(0, key, 0);
+  if (!plan_.empty()) simulation_.LayStairs(0, plan_, 0);
+  simulation_.Reset(OnlyLane(0), TestRandomization(conditions), {}, random);
+  state_ = simulation_.StateOf(0);
 
-  const int moving = interface.joints_size();
-  order_.resize(moving + interface.frozen_joints_size());
+  const size_t moving = robot->joints.size();
+  order_.resize(moving + robot->welded_joints.size());
   std::iota(order_.begin(), order_.end(), 0);
-  if (shuffle_joints) random.Shuffle(std::span(order_));
-  for (const int j : order_) {
-    const v1::PolicyJoint& joint =
-        j < moving ? interface.joints(j) : interface.frozen_joints(j - moving);
-    names_.push_back(joint.name());
-    rest_rad_.push_back(joint.rest_rad());
+  if (shuffle_joints) random.For(0, Stream::kShuffle).Shuffle(std::span(order_));
+  for (const size_t j : order_) {
+    const JointSpec& joint = j < moving ? robot->joints[j] : robot->welded_joints[j - moving];
+    names_.push_back(joint.name);
+    rest_rad_.push_back(joint.rest_rad);
   }
 }
 
+bool SimulatedRobot::HasFallen() const {
+  return simulation_.Fallen(OnlyLane(0), TestFallRules()) != 0;
+}
+
 bool SimulatedRobot::Read(Readings* readings) {
-  *readings = {now_s(), sensed_};
+  *readings = {now_s(), state_.exact};
   for (size_t h = 0; h < order_.size(); ++h) {
     const bool moves = std::cmp_less(order_[h], simulation_.robot().joints.size());
     readings->sensors.joint_positions_rad[h] =
-        moves ? sensed_.joint_positions_rad[order_[h]] : rest_rad_[h];
+        moves ? state_.exact.joint_positions_rad[order_[h]] : rest_rad_[h];
     readings->sensors.joint_velocities_rad_s[h] =
-        moves ? sensed_.joint_velocities_rad_s[order_[h]] : 0;
+        moves ? state_.exact.joint_velocities_rad_s[order_[h]] : 0;
   }
   return true;
 }
@@ -53,11 +57,11 @@ void SimulatedRobot::Write(const MotorCommands& commands) {
 }
 
 bool SimulatedRobot::Advance(bool held, int footstep) {
-  if (std::exchange(laid_for_, footstep) != footstep) simulation_.LayStairs(plan_, footstep);
+  if (std::exchange(laid_for_, footstep) != footstep) simulation_.LayStairs(0, plan_, footstep);
   const DriveCommand& oldest = written_[++ticks_ % written_.size()];
   if (held) return true;
   if (!simulation_.StepDrives(oldest)) return false;
-  sensed_ = simulation_.Sense();
+  state_ = simulation_.StateOf(0);
   return true;
 }
 

@@ -1,7 +1,6 @@
 #ifndef STRIDE_SERVICES_REHEARSAL_SIMULATED_ROBOT_H_
 #define STRIDE_SERVICES_REHEARSAL_SIMULATED_ROBOT_H_
 
-#include <deque>
 #include <memory>
 
 #include "actor/env/compiled_task.h"
@@ -10,15 +9,14 @@
 
 namespace stride {
 
-// A robot's driver, over MuJoCo at the walk test's fidelity. Frozen joints are reported at their
-// pose.
+// A robot's driver, over MuJoCo at the walk test's fidelity. Joints that the model has welded are
+// reported at their pose.
 class SimulatedRobot final : public Hardware {
  public:
   // `conditions` give friction, payload and the delay from Write to the motors. The ground is made
   // for `plan`, which may be empty.
-  SimulatedRobot(const std::shared_ptr<const RobotModel>& robot,
-                 const v1::PolicyInterface& interface, const v1::Conditions& conditions,
-                 FootstepPlan plan, bool shuffle_joints, Random random);
+  SimulatedRobot(const std::shared_ptr<const RobotModel>& robot, const v1::Conditions& conditions,
+                 FootstepPlan plan, bool shuffle_joints, uint64_t key);
 
   std::vector<std::string> JointNames() const override { return names_; }
   bool Read(Readings* readings) override;
@@ -30,21 +28,22 @@ class SimulatedRobot final : public Hardware {
 
   double now_s() const { return static_cast<double>(ticks_) * tick_s_; }
   double tick_s() const { return tick_s_; }
-  const Simulation& simulation() const { return simulation_; }
+  const BodyState& state() const { return state_; }
+  double weight_n() const { return simulation_.weight_n()[0]; }
+  bool HasFallen() const;
 
  private:
   Simulation simulation_;
-  v1::SimulationState state_;
   const FootstepPlan plan_;
   int laid_for_ = 0;
   const double tick_s_;
   const size_t delay_ticks_;
   int64_t ticks_ = 0;
-  // For each of the driver's joints: its name, its place in the policy's order, and its rest pose.
+  // For each of the driver's joints: its name, its place in the model's order, and its rest pose.
   std::vector<std::string> names_;
   std::vector<int> order_;
   std::vector<double> rest_rad_;
-  SensorFrame sensed_;
+  BodyState state_;
   // The newest is at ticks_ modulo the size.
   std::vector<DriveCommand> written_;
 };

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "actor/evaluation/gait_meter.h"
+#include "actor/evaluation/walk_test.h"
 #include "common/clock.h"
 #include "common/task/walk_verdict.h"
 #include "services/platform/process.h"
@@ -16,13 +16,11 @@ constexpr double kConnectS = 5, kRampS = 0.2;
 }  // namespace
 
 TestStand::TestStand(const std::shared_ptr<const RobotModel>& robot,
-                     const v1::PolicyInterface& interface, const RehearsalOptions& options,
-                     int index, const FootstepPlan& plan, FlightRecorder* recorder,
-                     RehearsalResult* result)
+                     const RehearsalOptions& options, int index, const FootstepPlan& plan,
+                     FlightRecorder* recorder, RehearsalResult* result)
     : options_(options),
       result_(*result),
-      robot_(robot, interface, options.conditions, plan, options.shuffle_joints,
-             Random(options.seed, Stream::kTest, index)),
+      robot_(robot, options.conditions, plan, options.shuffle_joints, TestKey(options.seed, index)),
       controller_(&robot_, {.ramp_s = kRampS}, recorder),
       network_(options.loss, options.network_delay_ms / 1000,
                Random(options.seed, Stream::kShuffle, index)) {}
@@ -62,13 +60,12 @@ void TestStand::Tally() {
 }
 
 bool TestStand::OnBothFeet() const {
-  const auto& [left, right] = robot_.simulation().truth().feet;
+  const auto& [left, right] = robot_.state().feet;
   return std::max(left.clearance_m, right.clearance_m) < kLiftedM;
 }
 
 bool TestStand::TickUpright() {
-  return Tick() && controller_.state() == State::kRunning &&
-         !HasFallen(robot_.simulation().truth(), robot_.simulation().robot().rest_height_m);
+  return Tick() && controller_.state() == State::kRunning && !robot_.HasFallen();
 }
 
 bool TestStand::Tick() {

@@ -13,9 +13,8 @@ namespace stride {
 // must outlive it.
 class TestStand {
  public:
-  TestStand(const std::shared_ptr<const RobotModel>& robot, const v1::PolicyInterface& interface,
-            const RehearsalOptions& options, int index, const FootstepPlan& plan,
-            FlightRecorder* recorder, RehearsalResult* result);
+  TestStand(const std::shared_ptr<const RobotModel>& robot, const RehearsalOptions& options,
+            int index, const FootstepPlan& plan, FlightRecorder* recorder, RehearsalResult* result);
 
   // Gives the controller its policy, or with a server waits for a session.
   absl::Status Boot(const std::shared_ptr<const Policy>& policy, const Path& cache);

@@ -51,9 +51,8 @@ v1::PolicySummary SummaryOf(const Policy& policy) {
   return summary;
 }
 
-ControlSession::ControlSession(std::shared_ptr<const Policy> policy) : policy_(std::move(policy)) {
-  policy_->path().Reset(&memory_);
-}
+ControlSession::ControlSession(std::shared_ptr<const Policy> policy)
+    : policy_(std::move(policy)), runner_(policy_->Runner()) {}
 
 absl::Status ControlSession::Handle(const v1::ControlRequest& request,
                                     v1::ControlResponse* response) {
@@ -67,17 +66,14 @@ absl::Status ControlSession::Handle(const v1::ControlRequest& request,
     CatchUp(request, sensors, command);
     last_sequence_ = request.sequence();
     const ControlPath& path = policy_->path();
-    path.Observe(sensors, command, {}, &memory_);
-    const std::span<const float> action =
-        policy_->network().Run(View(memory_.history()), &scratch_);
+    const std::span<const float> action = runner_.Decide(sensors, command);
     if (!AllSane(action)) return Invalid("the policy gives no finite action for these readings");
-    JointValues targets_rad{};
-    path.Act(action, command, &memory_, &targets_rad);
+    const JointValues& targets_rad = runner_.Act(action);
     for (int j = 0; const v1::PolicyJoint& joint : path.interface().joints())
       AddTarget(joint, targets_rad[j++], response);
     for (const v1::PolicyJoint& joint : path.interface().frozen_joints())
       AddTarget(joint, joint.rest_rad(), response);
-    *response->mutable_action() = memory_.previous_action();
+    runner_.CopyAction(Sized(response->mutable_action(), path.joints()).data());
   }
   if (!std::exchange(introduced_, true)) *response->mutable_summary() = SummaryOf(*policy_);
   return absl::OkStatus();
@@ -146,16 +142,16 @@ absl::Status ControlSession::CheckContinuity(const v1::ControlRequest& request) 
 
 void ControlSession::CatchUp(const v1::ControlRequest& request, const SensorFrame& sensors,
                              const Command& command) {
-  const ControlPath& path = policy_->path();
-  if (request.restart()) return path.Reset(&memory_);
-  if (request.has_memory()) return memory_.CopyFrom(request.memory());
+  if (request.restart()) return runner_.Reset();
+  if (request.has_memory()) return runner_.stepper().Load(0, request.memory());
   if (!request.applied_action().empty())
-    *memory_.mutable_previous_action() = request.applied_action();
-  JointValues unused{};
+    runner_.stepper().SetAction(0, View(request.applied_action()));
+  std::vector<float> held_action(policy_->path().joints());
+  runner_.CopyAction(held_action.data());
   for (uint64_t missed = last_sequence_ ? request.sequence() - *last_sequence_ - 1 : 0; missed > 0;
        --missed) {
-    path.Observe(sensors, command, {}, &memory_);
-    path.Act(View(memory_.previous_action()), command, &memory_, &unused);
+    runner_.Decide(sensors, command);
+    runner_.Act(held_action);
   }
 }
 

@@ -25,8 +25,7 @@ class ControlSession {
                const Command& command);
 
   std::shared_ptr<const Policy> policy_;
-  v1::ControlMemory memory_;
-  Network::Scratch scratch_;
+  PolicyRunner runner_;
   std::optional<uint64_t> last_sequence_;
   bool introduced_ = false;
 };

@@ -1,7 +1,5 @@
-#include "actor/evaluation/gait_meter.h"
 #include "actor/worker.h"
 #include "common/base/numbers.h"
-#include "common/task/walk_verdict.h"
 #include "tests/support.h"
 
 namespace stride {
@@ -43,24 +41,98 @@ TEST(RolloutTest, TheSeedChangesTheProbe) {
   EXPECT_NE(ProbeSha256(Task("x2-walk")).value(), ProbeSha256(Task("x2-walk", {"seed=2"})).value());
 }
 
-TEST(RolloutTest, ADivergedEnvironmentIsMarkedAndStartsAgain) {
-  const auto compiled = Task("x2-walk");
-  const Network network = NetworkFor(*compiled, RandomWeights(*compiled, 0.01)).value();
-  Worker worker(compiled);
-  for (const double speed : {1e12, 5e3, static_cast<double>(NAN)}) {
-    v1::Segment before = Collect(worker, network, 0, Fresh(2)).segment();
-    v1::EnvironmentState state;
-    ASSERT_TRUE(state.ParseFromString(before.next_states(1)));
-    state.mutable_simulation()->mutable_motion()->set_qvel(7, speed);
-    before.set_next_states(1, state.SerializeAsString());
-    const v1::Segment segment = Collect(worker, network, 0, before.next_states()).segment();
-    const int index = segment.outcomes_size() / 2;
-    EXPECT_EQ(std::ranges::count(segment.outcomes(), v1::OUTCOME_DIVERGED), 1);
-    EXPECT_EQ(segment.outcomes(index), v1::OUTCOME_DIVERGED);
-    EXPECT_EQ(segment.rewards(index), 0);
-    EXPECT_THAT(segment.divergence(), HasSubstr("environment 1"));
-    EXPECT_TRUE(AllSane(segment.frames()) && AllSane(segment.critic_frames()) &&
-                AllSane(segment.reward_sums()));
+// The state after adding this speed to the base's spin.
+std::string Spun(const std::shared_ptr<const CompiledTask>& compiled, const std::string& state,
+                 double spin_rad_s) {
+  constexpr size_t kEpisodeBytes = 16;
+  Environment environment(compiled);
+  LaneArchive load = LaneArchive::Loading(0, std::string_view(state).substr(kEpisodeBytes));
+  environment.Transfer(load);
+  EXPECT_TRUE(load.ok());
+  environment.simulation().Kick(0, {}, {0, spin_rad_s, 0});
+  std::string spun = state.substr(0, kEpisodeBytes);
+  LaneArchive save = LaneArchive::Saving(0, &spun);
+  environment.Transfer(save);
+  return spun;
+}
+
+TEST(RolloutTest, ADivergedEnvironmentIsMarkedAndStartsAgainAndHarmsNoOther) {
+  for (const std::string engine : {"batched", "mujoco"}) {
+    const auto compiled = Task("g1-rough", {"physics.engine=" + engine, "physics.collisions=all"});
+    const Network network = NetworkFor(*compiled, RandomWeights(*compiled, 0.01)).value();
+    Worker worker(compiled);
+    const v1::Segment before = Collect(worker, network, 0, Fresh(3)).segment();
+    const v1::Segment undisturbed = Collect(worker, network, 0, before.next_states()).segment();
+    for (const double spin_rad_s : {1e30, 1e12, 5e3, static_cast<double>(NAN)}) {
+      auto states = before.next_states();
+      states[1] = Spun(compiled, states[1], spin_rad_s);
+      const v1::Segment segment = Collect(worker, network, 0, states).segment();
+      const int index = segment.outcomes_size() / 3;
+      EXPECT_EQ(std::ranges::count(segment.outcomes(), v1::OUTCOME_DIVERGED), 1);
+      EXPECT_EQ(segment.outcomes(index), v1::OUTCOME_DIVERGED);
+      EXPECT_EQ(segment.rewards(index), 0);
+      EXPECT_THAT(segment.divergence(), HasSubstr("the physics in environment 1"));
+      EXPECT_TRUE(AllSane(segment.frames()) && AllSane(segment.critic_frames()) &&
+                  AllSane(segment.reward_sums()));
+      for (const int other : {0, 2})
+        EXPECT_TRUE(segment.next_states(other) == undisturbed.next_states(other));
+    }
+  }
+}
+
+TEST(RolloutTest, ADamagedStateIsRefusedOrDivergesButNeverCrashes) {
+  Random random(3);
+  for (const char* task : {"g1-rough", "jvrc1-footsteps", "g1-passive"}) {
+    const auto compiled = Task(task, {"rollout.steps=2"});
+    const Network network = NetworkFor(*compiled, RandomWeights(*compiled, 0.1)).value();
+    Worker worker(compiled);
+    const std::string sound = Collect(worker, network, 0, Fresh(1)).segment().next_states(0);
+    const std::string next =
+        Collect(worker, network, 0, std::vector{sound}).segment().next_states(0);
+    for (int trial = 0; trial < 300; ++trial) {
+      std::string damaged = sound;
+      for (int i = 0; i < 8; ++i)
+        damaged[random.Below(damaged.size())] = static_cast<char>(random.Next());
+      Collect(worker, network, 0, std::vector{damaged, sound});
+    }
+    EXPECT_TRUE(Collect(worker, network, 0, std::vector{sound}).segment().next_states(0) == next)
+        << task;
+  }
+}
+
+// Each fixture is a task with every term and input that fits it, and nothing left to chance. With
+// it is what version 0.1.0 made of it under the same weights.
+TEST(RolloutTest, RewardsAndInputsAreThoseOfTheFirstRelease) {
+  for (const std::string name : {"velocity", "footsteps", "reference"}) {
+    const auto read = [&](const std::string& part, google::protobuf::Message* message) {
+      const Path path =
+          Path(STRIDE_SOURCE_DIR) / "tests/fixtures/format-1/rollouts" / (name + part);
+      ASSERT_TRUE(message->ParseFromString(ReadFile(path, 1 << 20).value()));
+    };
+    v1::TaskBundle bundle;
+    v1::Segment released;
+    read(".bundle", &bundle);
+    read(".segment", &released);
+    for (const v1::Engine engine : {v1::ENGINE_MUJOCO, v1::ENGINE_BATCHED}) {
+      SCOPED_TRACE(name + " " + v1::Engine_Name(engine));
+      bundle.mutable_task()->mutable_physics()->set_engine(engine);
+      const auto compiled = CompiledTask::Create(bundle).value();
+      v1::Network weights = RandomWeights(*compiled, 0.06);
+      std::ranges::fill(*weights.mutable_action_std(), 1e-9F);
+      Worker worker(compiled);
+      const v1::Segment segment =
+          Collect(worker, NetworkFor(*compiled, weights).value(), 0, Fresh(1)).segment();
+      EXPECT_THAT(segment.frames(), Pointwise(FloatNear(2e-3), released.frames()));
+      EXPECT_THAT(segment.critic_frames(), Pointwise(FloatNear(2e-3), released.critic_frames()));
+      for (int i = 0; i < released.reward_sums_size(); ++i) {
+        const double sum = released.reward_sums(i);
+        EXPECT_NEAR(segment.reward_sums(i), sum, 1e-5 + 1e-3 * std::abs(sum))
+            << compiled->shape.reward_names(i);
+      }
+      for (int i = 0; i < released.rewards_size(); ++i)
+        EXPECT_NEAR(segment.rewards(i), released.rewards(i),
+                    1e-4 + 1e-3 * std::abs(released.rewards(i)));
+    }
   }
 }
 
@@ -73,124 +145,6 @@ TEST(RolloutTest, AStateOfAnotherTaskIsAnErrorNotACrash) {
                       foreign.segment().next_states())
                   .error(),
               HasSubstr("does not fit"));
-}
-
-// An environment that floats far above the ground, so that only disturbances move it sideways.
-class Floating {
- public:
-  explicit Floating(std::vector<std::string> settings) {
-    settings.insert(settings.begin(), {"episode.start_height_m=10", "randomization=null",
-                                       "randomization.friction=1"});
-    environment.emplace(Task("x2-published", settings));
-    environment->Start(0, 0, &state);
-    environment->Reset(0, &state);
-  }
-  const BodyState& Run(int steps) {
-    std::vector<double> sums(21);
-    for (int i = 0; i < steps; ++i) environment->Step(std::vector<float>(12), sums, &state);
-    return environment->simulation().truth();
-  }
-
-  std::optional<Environment> environment;
-  v1::EnvironmentState state;
-};
-
-TEST(EnvironmentTest, PushesAndKicksComeOnTimeAndWithinTheirLevel) {
-  for (const std::string kind : {"push", "kick"}) {
-    Floating robot({"randomization." + kind + "={interval_s: 0.2, speed_m_s: 0.5}"});
-    EXPECT_LT(PlanarNorm(robot.Run(10).velocity_base_m_s), 1e-6);
-    EXPECT_THAT(PlanarNorm(robot.Run(1).velocity_base_m_s),
-                AllOf(testing::Gt(0.02), testing::Lt(0.71)));
-  }
-}
-
-TEST(EnvironmentTest, ACurriculumLevelSetsThePush) {
-  const auto speed_m_s = [](int stage) {
-    Floating robot(
-        {"randomization.push={interval_s: 0.2, speed_m_s: 1.5}", "curricula.push.enabled=true"});
-    v1::Levels levels;
-    (*levels.mutable_stages())["push"] = stage;
-    robot.environment->SetLevels(levels);
-    return PlanarNorm(robot.Run(11).velocity_base_m_s);
-  };
-  EXPECT_NEAR(speed_m_s(13) / speed_m_s(0), 7.5, 1e-3);
-}
-
-TEST(EnvironmentTest, NoiseReachesThePolicyButNotTheCritic) {
-  Floating noisy({}), clean({"observation.noise_level=0"});
-  double largest = 0;
-  for (int i = 0; i < 40; ++i) {
-    noisy.Run(1);
-    largest = std::max<double>(largest, std::abs(noisy.state.memory().history(14 * 47)));
-    EXPECT_NEAR(noisy.state.critic_frame(3), 0, 1e-6);
-  }
-  EXPECT_THAT(largest, AllOf(testing::Gt(0.1), testing::Le(0.125)));
-  EXPECT_EQ(clean.state.memory().history(0), 0);
-}
-
-TEST(EnvironmentTest, CommandsKeepToTheirRangesAndAreRedrawn) {
-  Floating robot({"commands={vx_m_s: [-0.1, 0.5], redraw_s: 0.02, stand_probability: 0.3}"});
-  int zeros = 0;
-  for (int i = 0; i < 60; ++i) {
-    robot.Run(1);
-    const double vx_m_s = robot.state.command().vx_m_s();
-    zeros += vx_m_s == 0;
-    EXPECT_TRUE(vx_m_s == 0 || (std::abs(vx_m_s) >= 0.05 && vx_m_s >= -0.1 && vx_m_s <= 0.5));
-  }
-  EXPECT_NEAR(zeros, 25, 12);
-}
-
-TEST(EnvironmentTest, SlowCommandsLieJustOutsideTheDeadband) {
-  Floating robot({"commands={redraw_s: 0.02, slow_probability: 1}"});
-  for (int i = 0; i < 30; ++i) {
-    robot.Run(1);
-    EXPECT_NEAR(robot.state.command().vx_m_s(), 0.075, 0.025);
-  }
-}
-
-TEST(EnvironmentTest, HeadingModeSteersTheShortWay) {
-  Floating robot({"commands.heading.enabled=true"});
-  for (const auto& [heading_rad, rate_rad_s] :
-       {std::pair{0.4, 0.2}, {3.0, 1.0}, {kTwoPi - 1, -0.5}}) {
-    robot.state.set_heading_rad(heading_rad);
-    robot.Run(1);
-    EXPECT_NEAR(robot.state.command().yaw_rate_rad_s(), rate_rad_s, 1e-4);
-  }
-}
-
-// A made-up gait at 0.3 m/s with a 0.6 s cycle, in which each foot swings once.
-std::vector<std::string> FailuresOf(double left_m, double right_m, double right_shift,
-                                    double command_m_s = 0.3) {
-  GaitMeter meter({command_m_s, 0, 0}, 0.02, 400);
-  BodyState truth;
-  truth.velocity_yaw_m_s = {0.3, 0, 0};
-  for (int i = 0; i < 900; ++i) {
-    truth.feet[0].clearance_m = left_m * std::sin(kTwoPi * i / 30);
-    truth.feet[1].clearance_m = right_m * std::sin(kTwoPi * (i / 30.0 + right_shift));
-    meter.Add(truth);
-  }
-  return WalkFailures(Summarize(std::vector{meter.Finish(true)}));
-}
-
-TEST(WalkTestTest, OnlyAlternatingStepsAtTheRightSpeedAreWalking) {
-  using testing::Contains;
-  EXPECT_THAT(FailuresOf(0.05, 0.05, 0.5), IsEmpty());
-  EXPECT_THAT(FailuresOf(0.05, 0.05, 0), Contains(HasSubstr("single_support")));
-  EXPECT_THAT(FailuresOf(0.05, 0, 0.5), Contains(HasSubstr("alternation")));
-  EXPECT_THAT(FailuresOf(0.02, 0.02, 0.5), ElementsAre(HasSubstr("clearance")));
-  EXPECT_THAT(FailuresOf(0.05, 0.05, 0.5, 0.36), ElementsAre(HasSubstr("speed_error")));
-}
-
-TEST(WalkTestTest, FallingAtOnceRanksBelowMissingFootsteps) {
-  const auto judge = [](int landings) {
-    v1::EpisodeMeasures episode;
-    episode.mutable_plan()->set_mode("forward");
-    episode.mutable_plan()->set_landings(landings);
-    episode.mutable_plan()->set_landing_error_sum_m(0.3 * landings);
-    return Judge({}, std::vector{Summarize(std::vector{episode})});
-  };
-  EXPECT_TRUE(IsBetter(judge(5), judge(0)));
-  EXPECT_FALSE(judge(0).walk_test().plans().has_landing_error_m());
 }
 
 }  // namespace

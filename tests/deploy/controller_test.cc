@@ -58,7 +58,7 @@ TEST(ControllerTest, JointsAreMatchedByName) {
   const auto policy = SmallPolicy();
   SensorFrame in_policy_order;
   in_policy_order.joint_positions_rad = {-0.3, 0.5};
-  const JointValues expected = PolicyRunner(*policy).Step(in_policy_order, {});
+  const JointValues expected = policy->Runner().Step(in_policy_order, {});
   EXPECT_EQ(rig.written.joints[Rig::kHip].target_rad, expected[0]);
   EXPECT_EQ(rig.written.joints[Rig::kKnee].target_rad, expected[1]);
   EXPECT_EQ(rig.written.joints[Rig::kKnee].kp, 20);
@@ -72,13 +72,19 @@ TEST(ControllerTest, JointsAreMatchedByName) {
 TEST(ControllerTest, EachSafetyRuleDampsUntilRearmed) {
   const std::vector<std::pair<Fault, std::function<void(Rig&)>>> rules = {
       {Fault::kOperatorStop, [](Rig& r) { r.controller.Stop(); }},
-      {Fault::kTilt, [](Rig& r) { r.sensors.world_from_base = {0.9, 0.436, 0, 0}; }},
+      {Fault::kTilt,
+       [](Rig& r) {
+         r.sensors.world_from_base = {0.9, 0.436, 0, 0};
+       }},
       {Fault::kStaleSensors, [](Rig& r) { r.sensor_age_s = 0.04; }},
       {Fault::kStaleSensors, [](Rig& r) { r.sensor_age_s = -5; }},
       {Fault::kStaleSensors, [](Rig& r) { r.readable = false; }},
       {Fault::kBadSensors, [](Rig& r) { r.sensors.joint_velocities_rad_s[Rig::kArm] = NAN; }},
       {Fault::kBadSensors, [](Rig& r) { r.sensors.angular_velocity_base_rad_s[1] = INFINITY; }},
-      {Fault::kBadSensors, [](Rig& r) { r.sensors.world_from_base = {0, 0, 0, 0}; }},
+      {Fault::kBadSensors,
+       [](Rig& r) {
+         r.sensors.world_from_base = {0, 0, 0, 0};
+       }},
       {Fault::kMissedDeadline, [](Rig& r) { r.now_s += 0.03; }},
       {Fault::kMissedDeadline, [](Rig& r) { r.now_s -= 1; }}};
   for (const auto& [fault, trip] : rules) {
@@ -231,7 +237,7 @@ TEST(QueryModeTest, ATimelyReplyIsUsedAndALateOrBadOneCoveredByTheCache) {
   EXPECT_EQ(rig.controller.counts().server_steps, 0) << "a late reply is dropped";
   Answer(*link, 2, 2);
   rig.Run(0.002);
-  EXPECT_DOUBLE_EQ(hip_rad, 0.6);
+  EXPECT_FLOAT_EQ(hip_rad, 0.6);
 
   rig.Run(0.016);
   ASSERT_TRUE(link->queries.Fetch());

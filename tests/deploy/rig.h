@@ -31,7 +31,7 @@ inline v1::Policy SmallPolicyDescription(uint64_t seed = 1,
     v1::PolicyInput* input = interface->add_inputs();
     input->set_name(name);
     std::ranges::fill(
-        Sized(input->mutable_scales(), SizeOf(FindByName(InputKinds(), name)->shape, 2)), 1);
+        Sized(input->mutable_scales(), FindByName(InputKinds(), name)->layout.Size(2)), 1);
   }
   interface->set_history(3);
   interface->set_control_dt_s(0.02);

@@ -1,6 +1,5 @@
 #include "actor/env/commands/footstep_modes.h"
 
-#include "actor/env/randomization.h"
 #include "common/footsteps/planner.h"
 #include "common/policy/inputs.h"
 #include "common/task/task.h"

@@ -1,14 +1,11 @@
 #include "actor/env/commands/plan_follower.h"
 
-#include "common/base/numbers.h"
 #include "common/policy/gait_clock.h"
 #include "common/task/task.h"
 
 namespace stride {
 
 namespace {
-
-constexpr int kStoredNumbers = 5;
 
 // It rises early and comes down late, so that toe and heel clear the edges of stairs.
 Vector3 OnArc(const Vector3& from_m, const Vector3& to_m, double top_m, double lift_m,
@@ -23,9 +20,8 @@ Vector3 OnArc(const Vector3& from_m, const Vector3& to_m, double top_m, double l
 
 }  // namespace
 
-double DistanceToFeetM(const Vector3& point_m, const BodyState& truth) {
-  return std::min(Distance(point_m, truth.feet[0].sole_world_m),
-                  Distance(point_m, truth.feet[1].sole_world_m));
+double DistanceToFeetM(const Vector3& point_m, const std::array<Vector3, 2>& soles_world_m) {
+  return std::min(Distance(point_m, soles_world_m[0]), Distance(point_m, soles_world_m[1]));
 }
 
 void PlanFollower::Begin(FootstepPlan plan, double phase) {
@@ -34,13 +30,13 @@ void PlanFollower::Begin(FootstepPlan plan, double phase) {
   arrived_s_ = 0;
 }
 
-void PlanFollower::Advance(double phase, const BodyState& truth) {
+void PlanFollower::Advance(double phase, const std::array<Vector3, 2>& soles_world_m) {
   if (ByClock()) {
     next_ = AdvanceByClock(next_, phase);
     return;
   }
-  const bool arrived =
-      DistanceToFeetM(FootstepAt(plan_, next_).position_m, truth) < config().arrival_radius_m();
+  const bool arrived = DistanceToFeetM(FootstepAt(plan_, next_).position_m, soles_world_m) <
+                       config().arrival_radius_m();
   arrived_s_ = arrived ? arrived_s_ + 1 / task_.control().rate_hz() : 0;
   if (arrived_s_ + 1e-9 < (1 - task_.gait().stance_fraction()) * LongestPeriodS(task_)) return;
   ++next_;
@@ -68,30 +64,17 @@ FootTargets PlanFollower::TargetsAt(double phase) const {
   return targets;
 }
 
-bool PlanFollower::Fits(const v1::CourseState& state) {
-  return state.footsteps_size() >= 2 * kStoredNumbers &&
-         state.footsteps_size() % kStoredNumbers == 0 && AllSane(state.footsteps()) &&
-         state.next() >= 0 && state.next() < 1e8;
-}
-
-void PlanFollower::Save(v1::CourseState* state) const {
-  state->clear_footsteps();
-  for (const auto& [at_m, heading_rad, lifts] : plan_) {
-    for (const double value : {at_m[0], at_m[1], at_m[2], heading_rad, lifts ? 1.0 : 0.0})
-      state->add_footsteps(value);
+void PlanFollower::Transfer(LaneArchive& archive) {
+  constexpr int kMostFootsteps = 1000;
+  int size = static_cast<int>(plan_.size());
+  archive.Value(size, next_, arrived_s_);
+  archive.Require(size >= 2 && size <= kMostFootsteps && next_ >= 0 && next_ < 1e8);
+  plan_.resize(std::clamp(size, 2, kMostFootsteps));
+  for (Footstep& step : plan_) {
+    uint8_t lifts = step.lifts;
+    archive.Value(step.position_m, step.heading_rad, lifts);
+    step.lifts = lifts != 0;
   }
-  state->set_next(next_);
-  state->set_arrived_s(arrived_s_);
-}
-
-void PlanFollower::Restore(const v1::CourseState& state) {
-  plan_.resize(state.footsteps_size() / kStoredNumbers);
-  for (size_t i = 0; i < plan_.size(); ++i) {
-    const auto row = Row(View(state.footsteps()), i, kStoredNumbers);
-    plan_[i] = {{row[0], row[1], row[2]}, row[3], row[4] != 0};
-  }
-  next_ = state.next();
-  arrived_s_ = state.arrived_s();
 }
 
 }  // namespace stride

@@ -3,9 +3,8 @@
 
 #include <array>
 
-#include "actor/physics/body_state.h"
 #include "common/footsteps/plan.h"
-#include "stride/v1/environment.pb.h"
+#include "common/lanes/lane_archive.h"
 #include "stride/v1/task.pb.h"
 
 namespace stride {
@@ -28,11 +27,9 @@ class PlanFollower {
 
   void Begin(FootstepPlan plan, double phase);
   // After each control step.
-  void Advance(double phase, const BodyState& truth);
+  void Advance(double phase, const std::array<Vector3, 2>& soles_world_m);
 
-  static bool Fits(const v1::CourseState& state);
-  void Save(v1::CourseState* state) const;
-  void Restore(const v1::CourseState& state);
+  void Transfer(LaneArchive& archive);
 
   const FootstepPlan& plan() const { return plan_; }
   int next() const { return next_; }
@@ -54,7 +51,7 @@ class PlanFollower {
 };
 
 // From the nearer sole.
-double DistanceToFeetM(const Vector3& point_m, const BodyState& truth);
+double DistanceToFeetM(const Vector3& point_m, const std::array<Vector3, 2>& soles_world_m);
 
 }  // namespace stride
 

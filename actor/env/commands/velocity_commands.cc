@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-#include "actor/env/randomization.h"
-#include "common/policy/control_path.h"
-
 namespace stride {
 
-void DrawCommand(const v1::Commands& config, Random& random, v1::EnvironmentState* state) {
+DrawnCommand DrawCommand(const v1::Commands& config, Random random) {
   Command command{Draw(config.vx_m_s(), random), Draw(config.vy_m_s(), random),
                   Draw(config.yaw_rate_rad_s(), random)};
   const bool stands = random.Unit() < config.stand_probability();
@@ -18,17 +15,16 @@ void DrawCommand(const v1::Commands& config, Random& random, v1::EnvironmentStat
     const double share = command.PlanarSpeed() > slow_m_s ? slow_m_s / command.PlanarSpeed() : 1;
     command = {share * command.vx_m_s, share * command.vy_m_s, command.yaw_rate_rad_s};
   }
-  ToProto(command.WithDeadband(config.deadband_m_s()), state->mutable_command());
-  state->set_follows_heading(config.heading().enabled() && !stands && !straight);
-  state->set_heading_rad(random.Within(std::numbers::pi));
+  DrawnCommand drawn{command.WithDeadband(config.deadband_m_s()), std::nullopt};
+  if (config.heading().enabled() && !stands && !straight)
+    drawn.heading_rad = random.Within(std::numbers::pi);
+  return drawn;
 }
 
-void Steer(const v1::Commands& config, double yaw_rad, v1::EnvironmentState* state) {
-  if (!state->follows_heading()) return;
-  const double limit_rad_s = config.heading().max_yaw_rate_rad_s();
-  const double error_rad = WrapAngle(state->heading_rad() - yaw_rad);
-  state->mutable_command()->set_yaw_rate_rad_s(
-      std::clamp(config.heading().gain_per_s() * error_rad, -limit_rad_s, limit_rad_s));
+double SteeringRadPerS(const v1::Heading& config, double heading_rad, double yaw_rad) {
+  const double limit_rad_s = config.max_yaw_rate_rad_s();
+  return std::clamp(config.gain_per_s() * WrapAngle(heading_rad - yaw_rad), -limit_rad_s,
+                    limit_rad_s);
 }
 
 }  // namespace stride

@@ -2,16 +2,24 @@
 #ifndef STRIDE_ACTOR_ENV_COMMANDS_VELOCITY_COMMANDS_H_
 #define STRIDE_ACTOR_ENV_COMMANDS_VELOCITY_COMMANDS_H_
 
+#include <optional>
+
 #include "common/base/random.h"
-#include "stride/v1/environment.pb.h"
+#include "common/policy/sensor_frame.h"
 #include "stride/v1/task.pb.h"
 
 namespace stride {
 
-void DrawCommand(const v1::Commands& config, Random& random, v1::EnvironmentState* state);
+struct DrawnCommand {
+  Command command;
+  // In heading mode, where the robot is to face.
+  std::optional<double> heading_rad;
+};
 
-// In heading mode, sets the yaw rate that turns the robot toward its heading.
-void Steer(const v1::Commands& config, double yaw_rad, v1::EnvironmentState* state);
+DrawnCommand DrawCommand(const v1::Commands& config, Random random);
+
+// The yaw rate that turns a robot toward its heading.
+double SteeringRadPerS(const v1::Heading& config, double heading_rad, double yaw_rad);
 
 }  // namespace stride
 

@@ -1,9 +1,9 @@
 #include "actor/env/rewards/reward.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "absl/strings/match.h"
+#include "actor/model/joints.h"
 #include "common/policy/inputs.h"
 #include "common/task/schema.h"
 #include "common/task/task.h"
@@ -40,25 +40,52 @@ void CheckParameters(const std::string& key, const TermKind& kind, const v1::Rew
   }
 }
 
-double Shaped(double value, const v1::RewardTerm& config) {
-  if (config.shape() == v1::SHAPE_KERNEL) value = std::exp(-value / config.shape_scale());
-  if (config.shape() == v1::SHAPE_NORM) value = std::sqrt(std::max(0.0, value));
-  if (config.shape() == v1::SHAPE_INDICATOR) value = value > config.shape_scale();
-  return config.has_cap() ? std::min(value, config.cap()) : value;
+ExpressionCompiler::Names ParametersOf(const v1::RewardTerm& config, ExpressionCompiler* signals) {
+  ExpressionCompiler::Names parameters;
+  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, double>>{
+           {"std", config.std()},
+           {"target", config.target()},
+           {"factor", config.factor()},
+           {"power", config.power()},
+           {"threshold", config.threshold()},
+           {"speed_threshold", config.speed_threshold()},
+           {"low", config.bounds().min()},
+           {"high", config.bounds().max()},
+           {"in_yaw_frame", config.frame() == v1::FRAME_YAW},
+           {"mirror_signs", config.mirror_signs()}})
+    parameters[name] = signals->Constant(value);
+  std::string roles = config.roles().empty() ? "all_joints" : "0";
+  for (const int role : config.roles()) absl::StrAppend(&roles, " or ", RoleName(role));
+  parameters["roles"] = signals->Builtin(roles);
+  return parameters;
 }
 
-double Gate(const StepSignals& step, const v1::RewardTerm& config) {
-  if (config.has_when() && step.command.IsZero() != (config.when() == v1::WHEN_STANDING)) return 0;
-  double gate = config.upright_gate() ? Uprightness(step) : 1;
-  if (config.has_calm_gate_m_s()) gate *= VelocityKernel(step, config.calm_gate_m_s());
-  if (config.has_speed_gate()) {
-    const double speed_m_s = step.command.PlanarSpeed();
-    gate *= speed_m_s < 1e-5 ? 0 : std::clamp(speed_m_s / 0.12, config.speed_gate(), 1.0);
-  }
-  return gate;
+// Shaped, capped, gated and weighted.
+ExpressionValue CompileTerm(const TermKind& kind, const v1::RewardTerm& config, double scale,
+                            ExpressionCompiler* signals) {
+  ExpressionValue value = signals->Builtin(kind.expression, ParametersOf(config, signals));
+  const auto then = [&](bool applies, std::string_view text, double number = 0) {
+    if (applies) value = signals->Builtin(text, {{"x", value}, {"k", signals->Constant(number)}});
+  };
+  then(config.shape() == v1::SHAPE_KERNEL, "exp(-x / k)", config.shape_scale());
+  then(config.shape() == v1::SHAPE_NORM, "sqrt(max(x, 0))");
+  then(config.shape() == v1::SHAPE_INDICATOR, "x > k", config.shape_scale());
+  then(config.has_cap(), "min(x, k)", config.cap());
+  then(config.has_when(), "x * (commanded_to_stand == k)", config.when() == v1::WHEN_STANDING);
+  then(config.upright_gate(), "x * upright");
+  then(config.has_calm_gate_m_s(), "x * kernel(velocity_error(base_lin_vel), k)",
+       config.calm_gate_m_s());
+  then(config.has_speed_gate(),
+       "x * ((planar_command >= 1e-5) * clamp(planar_command / 0.12, k, 1))", config.speed_gate());
+  then(true, "x * (k * dt)", config.weight() * scale);
+  return value;
 }
 
 }  // namespace
+
+const TermKind* KindOf(const std::string& name, const v1::RewardTerm& config) {
+  return FindByName(TermKinds(), config.has_term() ? config.term() : name);
+}
 
 v1::RewardTerm DefaultParameters(const TermKind& kind) {
   v1::RewardTerm parameters;
@@ -66,45 +93,43 @@ v1::RewardTerm DefaultParameters(const TermKind& kind) {
   return parameters;
 }
 
-Reward::Reward(const v1::Reward& config, Diagnostics* diagnostics)
-    : scale_(config.scale()), clip_at_zero_(config.clip_at_zero()) {
+v1::Reward ResolveReward(v1::Reward config, Diagnostics* diagnostics) {
   for (const std::string& name : SortedKeys(config.terms())) {
-    const v1::RewardTerm& given = config.terms().at(name);
+    v1::RewardTerm& given = config.mutable_terms()->at(name);
     const std::string key = Child("reward.terms", name);
-    const std::string& kind_name = given.has_term() ? given.term() : name;
-    const TermKind* kind = FindByName(TermKinds(), kind_name);
+    const TermKind* kind = KindOf(name, given);
     if (kind == nullptr) {
-      diagnostics->Add(key, Unknown("reward term", kind_name, NamesOf(TermKinds())));
+      diagnostics->Add(key, Unknown("reward term", given.has_term() ? given.term() : name,
+                                    NamesOf(TermKinds())));
       continue;
     }
     CheckParameters(key, *kind, given, diagnostics);
     v1::RewardTerm merged = DefaultParameters(*kind);
     if (!given.roles().empty()) merged.clear_roles();
     merged.MergeFrom(given);
-    terms_.push_back({name, kind, std::move(merged)});
+    given = std::move(merged);
   }
-}
-
-v1::Reward Reward::Resolved() const {
-  v1::Reward config;
-  config.set_scale(scale_);
-  config.set_clip_at_zero(clip_at_zero_);
-  for (const Term& term : terms_) (*config.mutable_terms())[term.name] = term.config;
   return config;
 }
 
-double Reward::Evaluate(const StepSignals& step, std::span<double> sums) const {
-  double total = 0, after_clip = 0;
-  for (size_t i = 0; i < terms_.size(); ++i) {
-    const v1::RewardTerm& config = terms_[i].config;
-    const double weight = config.weight() * scale_ * step.dt_s * Gate(step, config);
-    if (weight == 0) continue;
-    const double value = weight * Shaped(terms_[i].kind->value(step, config), config);
-    (terms_[i].kind->name == "termination" ? after_clip : total) += value;
-    sums[i] += value;
+Reward::Reward(const v1::Reward& config, ExpressionCompiler* signals)
+    : rows_(2 + config.terms_size()) {
+  DefineTermHelpers(signals);
+  ExpressionValue clipped, unclipped, all;
+  for (const std::string& name : SortedKeys(config.terms())) {
+    const v1::RewardTerm& term = config.terms().at(name);
+    const TermKind& kind = *KindOf(name, term);
+    all.nodes.push_back(CompileTerm(kind, term, config.scale(), signals).nodes[0]);
+    (config.clip_at_zero() && kind.name != "termination" ? clipped : unclipped)
+        .nodes.push_back(all.nodes.back());
   }
-  // In this order std::max lets a NaN through, to be caught as a divergence.
-  return (clip_at_zero_ ? std::max(total, 0.0) : total) + after_clip;
+  signals->Output(
+      signals->Builtin("list(max(sum(clipped), 0) + sum(unclipped), "
+                       "if(has_footsteps, kernel(sum(sole_error^2), 0.1), "
+                       "kernel(velocity_error(base_lin_vel), 0.283)), terms)",
+                       {{"clipped", clipped}, {"unclipped", unclipped}, {"terms", all}}),
+      rows_);
+  program_ = signals->TakeProgram();
 }
 
 }  // namespace stride

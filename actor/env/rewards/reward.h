@@ -2,41 +2,42 @@
 #define STRIDE_ACTOR_ENV_REWARDS_REWARD_H_
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "actor/env/rewards/reward_terms.h"
+#include "common/task/diagnostics.h"
+#include "stride/v1/reward.pb.h"
 
 namespace stride {
 
-// A task's reward, with its terms resolved. Immutable.
-class Reward {
- public:
-  // Unknown terms and parameters go to `diagnostics`.
-  Reward(const v1::Reward& config, Diagnostics* diagnostics);
+// The same entries with every parameter written out. Unknown terms and parameters go to
+// `diagnostics`.
+v1::Reward ResolveReward(v1::Reward config, Diagnostics* diagnostics);
 
-  // The entries with every parameter written out.
-  v1::Reward Resolved() const;
-
-  // Adds each weighted term to `sums`, in the order of their names.
-  double Evaluate(const StepSignals& step, std::span<double> sums) const;
-
-  size_t size() const { return terms_.size(); }
-
- private:
-  struct Term {
-    std::string name;
-    const TermKind* kind;
-    v1::RewardTerm config;
-  };
-
-  std::vector<Term> terms_;
-  double scale_;
-  bool clip_at_zero_;
-};
+// The table's row for a task's entry, or null.
+const TermKind* KindOf(const std::string& name, const v1::RewardTerm& config);
 
 // The parameters of a term of this kind, when the task gives none.
 v1::RewardTerm DefaultParameters(const TermKind& kind);
+
+// A resolved reward, compiled over one batch's signals.
+class Reward {
+ public:
+  Reward(const v1::Reward& config, ExpressionCompiler* signals);
+
+  // From the signals as they are now.
+  void Evaluate() { program_.Run(); }
+
+  // Each weighted term, in the order of their names.
+  std::span<const Lanes> terms() const { return std::span(rows_).subspan(2); }
+  const Lanes& total() const { return rows_[0]; }
+  // The kernel that curricula and progress lines call tracking, whatever the task's rewards are.
+  const Lanes& tracking() const { return rows_[1]; }
+
+ private:
+  std::vector<Lanes> rows_;
+  BatchProgram program_;
+};
 
 }  // namespace stride
 

@@ -5,14 +5,15 @@
 #include <span>
 #include <string_view>
 
-#include "actor/env/step_signals.h"
+#include "common/expression/compiler.h"
 
 namespace stride {
 
 struct TermKind {
   std::string_view name;
-  // A magnitude: the weight carries the sign.
-  double (*value)(const StepSignals& step, const v1::RewardTerm& parameters);
+  // Over a step's signals and the term's parameters. It is a magnitude: the weight carries the
+  // sign.
+  std::string_view expression;
   // The parameters it takes, with their defaults, in protobuf's text format.
   std::string_view defaults;
   // Its row in docs/reward-terms.md.
@@ -22,13 +23,8 @@ struct TermKind {
 
 std::span<const TermKind> TermKinds();
 
-double Uprightness(const StepSignals& step);
-
-double VelocityKernel(const StepSignals& step, double std_m_s);
-// From where the plan wants it now. Only with footsteps.
-double SoleErrorM(const StepSignals& step, int foot);
-// The kernel that curricula and progress lines call tracking, whatever the task's rewards are.
-double TrackingScore(const StepSignals& step);
+// Defines the functions that the terms share.
+void DefineTermHelpers(ExpressionCompiler* compiler);
 
 }  // namespace stride
 

@@ -2,184 +2,140 @@
 
 #include <algorithm>
 
-#include "common/base/numbers.h"
-#include "common/clock.h"
-
 namespace stride {
 
-MujocoScene::MujocoScene(std::shared_ptr<const RobotModel> robot)
-    : robot_(std::move(robot)),
-      model_(mj_copyModel(nullptr, robot_->nominal.get())),
-      data_(mj_makeData(model_.get())),
-      treads_(robot_->treads) {
+MujocoScene::MujocoScene(const RobotModel& robot)
+    : robot_(robot),
+      model_(mj_copyModel(nullptr, robot.nominal.get())),
+      data_(mj_makeData(model_.get())) {}
+
+void MujocoScene::SetParameters(const PhysicsParameters& parameters, int lane) {
+  const mjModel& nominal = *robot_.nominal;
   mjModel& m = *model_;
-  const size_t bodies = m.nbody, dofs = m.nv, ground = m.body_geomnum[0], pairs = m.npair;
-  varied_ = {{m.body_mass, bodies},
-             {m.body_ipos, 3 * bodies},
-             {m.body_inertia, 3 * bodies},
-             {m.body_subtreemass, bodies},
-             {m.body_invweight0, 2 * bodies},
-             {m.dof_invweight0, dofs},
-             {m.dof_M0, dofs},
-             {&m.stat.meaninertia, 1},
-             {m.geom_friction, 3 * ground},
-             {m.geom_solref, mjNREF * ground},
-             {m.pair_friction, 5 * pairs},
-             {m.pair_solref, mjNREF * pairs}};
-  if (robot_->terrain) varied_.emplace_back(m.hfield_size + 2, 1);
-  FinishEdits(&nominal_);
-}
-
-void MujocoScene::SetRelief(double height_m) {
-  constexpr double kFlatM = 1e-6;
-  if (robot_->terrain) model_->hfield_size[2] = std::max(height_m, kFlatM);
-}
-
-void MujocoScene::LayStairs(std::span<const Footstep> plan, int next) {
-  LayTreads(plan, next, treads_);
-  PlaceTreads();
-}
-
-void MujocoScene::PlaceTreads() {
-  constexpr double kBuriedM = -100;
-  mjModel& m = *model_;
-  for (int i = 0; i < robot_->treads; ++i) {
-    const auto& [top_m, heading_rad, half_length_m] = treads_[i];
-    const int body = m.nbody - robot_->treads + i, geom = m.body_geomadr[body],
-              mocap = m.body_mocapid[body];
-    const Vector3 centre_m = top_m[2] > 0 ? Minus(top_m, {0, 0, Tread::kMaxHalfSizeM[2]})
-                                          : Vector3{0, 0, kBuriedM - 2 * i};
-    std::ranges::copy(centre_m, data_->mocap_pos + 3 * mocap);
-    std::ranges::copy(std::array{std::cos(heading_rad / 2), 0.0, 0.0, std::sin(heading_rad / 2)},
-                      data_->mocap_quat + 4 * mocap);
-    m.geom_size[3 * geom] = top_m[2] > 0 ? half_length_m : Tread::kMaxHalfSizeM[0];
-    m.geom_friction[3 * geom] = m.geom_friction[0];
-    std::copy_n(m.geom_solref, mjNREF, m.geom_solref + mjNREF * geom);
+  for (int body = 1; body < robot_.bodies_end(); ++body) {
+    const double factor = parameters.mass_factors[body][lane];
+    m.body_mass[body] = factor * nominal.body_mass[body];
+    mju_scl3(m.body_inertia + 3 * body, nominal.body_inertia + 3 * body, factor);
+    mju_add3(m.body_ipos + 3 * body, nominal.body_ipos + 3 * body,
+             InLane(parameters.com_offsets_m[body], lane).data());
   }
-}
-
-double MujocoScene::GroundHeightM(const Vector3& position_m) const {
-  if (robot_->terrain)
-    return model_->hfield_size[2] * robot_->terrain->HeightAt(position_m[0], position_m[1]);
-  double height_m = 0;
-  for (const Tread& tread : treads_) {
-    if (tread.Covers(position_m)) height_m = std::max(height_m, tread.top_m[2]);
+  for (int j = 0; const JointSpec& joint : robot_.joints) {
+    m.dof_armature[joint.dof_index] = parameters.rotor_inertias_kg_m2[j][lane];
+    m.dof_frictionloss[joint.dof_index] = parameters.joint_frictions_nm[j++][lane];
   }
-  return height_m;
-}
-
-void MujocoScene::Pose(const JointValues& pose_rad) const {
-  std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data_->qpos);
-  for (int j = 0; const JointSpec& joint : robot_->joints)
-    data_->qpos[joint.qpos_index] = pose_rad[j++];
-  mj_kinematics(model(), data());
-  mj_comPos(model(), data());
-}
-
-Vector3 MujocoScene::SoleM(int foot) const {
-  Vector3 centre_m{};
-  const double share = 1.0 / static_cast<double>(robot_->soles[foot].size());
-  for (const int geom : robot_->soles[foot]) {
-    for (int axis = 0; axis < 3; ++axis)
-      centre_m[axis] += share * data_->geom_xpos[3 * geom + axis];
-    centre_m[2] -= share * model_->geom_size[3 * geom];
+  for (int geom = 0; geom < m.ngeom; ++geom) {
+    if (!robot_.roles[m.geom_bodyid[geom]].ground) continue;
+    m.geom_friction[3 * geom] = parameters.ground_friction[lane];
+    m.geom_solref[mjNREF * geom] = parameters.ground_time_constant_s[lane];
+    m.geom_solref[mjNREF * geom + 1] = parameters.ground_damping_ratio[lane];
   }
-  return centre_m;
-}
-
-BodyPoints MujocoScene::Points() const {
-  Vector3 com_m{};
-  for (int body = 1; body < model_->nbody - robot_->treads; ++body) {
-    const double share = model_->body_mass[body] / model_->body_subtreemass[robot_->base];
-    for (int axis = 0; axis < 3; ++axis) com_m[axis] += share * data_->xipos[3 * body + axis];
-  }
-  const auto in_base = [&](const Vector3& point_m) {
-    return QuaternionAt(data_->xquat, robot_->base)
-        .WorldToBody(Minus(point_m, VectorAt(data_->xpos, robot_->base)));
-  };
-  return {in_base(com_m), {in_base(SoleM(0)), in_base(SoleM(1))}};
-}
-
-double MujocoScene::ClearanceM(int foot) const {
-  double lowest_m = INFINITY;
-  for (const int geom : robot_->soles[foot]) {
-    const Vector3 centre_m = VectorAt(data_->geom_xpos, geom);
-    lowest_m =
-        std::min(lowest_m, centre_m[2] - model_->geom_size[3 * geom] - GroundHeightM(centre_m));
-  }
-  return lowest_m;
-}
-
-void MujocoScene::SetGround(double friction, double time_constant_s, double damping_ratio) {
-  mjModel& m = *model_;
-  const std::array solref{time_constant_s, damping_ratio};
-  for (int geom = 0; geom < m.body_geomnum[0]; ++geom) {
-    m.geom_friction[3 * geom] = friction;
-    std::ranges::copy(solref, m.geom_solref + mjNREF * geom);
-  }
-  for (int pair = 0; pair < m.npair; ++pair) {
-    std::fill_n(m.pair_friction + 5 * pair, 2, friction);
-    std::ranges::copy(solref, m.pair_solref + mjNREF * pair);
-  }
-}
-
-void MujocoScene::FinishEdits(v1::ModelParameters* out) {
-  mjModel& m = *model_;
+  if (robot_.ground.terrain_key) parameters.TerrainOf(lane).SetIn(&m);
   mj_setConst(&m, data());
   mj_resetData(&m, data());
-  PlaceTreads();
-  // These shortcuts hold only for the centres of mass just set, not for the next robot's.
-  std::fill_n(m.body_sameframe + 1, m.nbody - 1, mjSAMEFRAME_NONE);
-  std::replace_if(
-      m.geom_sameframe, m.geom_sameframe + m.ngeom,
-      [](int frame) { return frame == mjSAMEFRAME_INERTIA || frame == mjSAMEFRAME_INERTIAROT; },
-      mjSAMEFRAME_NONE);
-  out->clear_values();
-  for (const std::span<double> part : varied_) out->mutable_values()->Add(part.begin(), part.end());
 }
 
-void MujocoScene::Save(v1::Motion* motion) const {
-  Assign(motion->mutable_qpos(), std::span(data_->qpos, model_->nq));
-  Assign(motion->mutable_qvel(), std::span(data_->qvel, model_->nv));
-  Assign(motion->mutable_warm_start(), std::span(data_->qacc_warmstart, model_->nv));
-}
-
-void MujocoScene::Restore(const v1::ModelParameters& parameters) {
-  const double* value = parameters.values().data();
-  for (const std::span<double> part : varied_) {
-    std::copy_n(value, part.size(), part.begin());
-    value += part.size();
+void MujocoScene::SetTreads(std::span<const Tread> treads) {
+  constexpr double kBuriedM = -100;
+  for (int body = robot_.bodies_end(); const Tread& tread : treads) {
+    const int mocap = model_->body_mocapid[body];
+    std::ranges::copy(tread.IsThere() ? tread.CentreM() : Vector3{0, 0, kBuriedM - 2 * mocap},
+                      data_->mocap_pos + 3 * mocap);
+    mju_axisAngle2Quat(data_->mocap_quat + 4 * mocap, Vector3{0, 0, 1}.data(), tread.heading_rad);
+    model_->geom_size[3 * model_->body_geomadr[body++]] =
+        tread.IsThere() ? tread.half_length_m : Tread::kMaxHalfSizeM[0];
   }
 }
 
-void MujocoScene::Restore(const v1::SimulationState& state) {
-  Restore(state.model());
-  std::ranges::copy(View(state.motion().qpos()), data_->qpos);
-  std::ranges::copy(View(state.motion().qvel()), data_->qvel);
-  std::ranges::copy(View(state.motion().warm_start()), data_->qacc_warmstart);
+void MujocoScene::SetMotion(const Motion& motion, int lane) {
+  for (int i = 0; i < 3; ++i) {
+    data_->qpos[i] = motion.position_world_m[i][lane];
+    data_->qvel[i] = motion.velocity_world_m_s[i][lane];
+    data_->qvel[3 + i] = motion.spin_base_rad_s[i][lane];
+  }
+  for (int i = 0; i < 4; ++i) data_->qpos[3 + i] = motion.world_from_base[i][lane];
+  for (int j = 0; const JointSpec& joint : robot_.joints) {
+    data_->qpos[joint.qpos_index] = motion.joints_rad[j][lane];
+    data_->qvel[joint.dof_index] = motion.joints_rad_s[j++][lane];
+  }
 }
 
-bool MujocoScene::Fits(const v1::SimulationState& state) const {
-  const v1::Motion& motion = state.motion();
-  return state.model().values_size() == nominal_.values_size() &&
-         motion.qpos_size() == model_->nq && motion.qvel_size() == model_->nv &&
-         motion.warm_start_size() == model_->nv;
+void MujocoScene::SetLoads(const Loads& loads, int lane) {
+  for (int j = 0; const JointSpec& joint : robot_.joints)
+    data_->qfrc_applied[joint.dof_index] = loads.torques_nm[j++][lane];
+  mju_zero(data_->xfrc_applied, 6 * model_->nbody);
+  const int body = loads.forced_body[lane];
+  if (body == 0) return;
+  // MuJoCo applies a force at the centre of mass.
+  mj_kinematics(model(), data());
+  mjtNum* wrench = data_->xfrc_applied + 6 * body;
+  mju_copy3(wrench, InLane(loads.force_world_n, lane).data());
+  mju_cross(wrench + 3, Minus(VectorAt(data_->xpos, body), VectorAt(data_->xipos, body)).data(),
+            wrench);
 }
 
-bool MujocoScene::Step() {
-  constexpr float kAbsurdSpeed = 1000;
-  const ScopedTimer timer(&physics_s_);
-  try {
-    mj_step(model(), data());
-    // On a bad state MuJoCo restarts from a finite one, and only this shows it.
-    if (std::ranges::all_of(data_->warning, [](const mjWarningStat& w) { return w.number == 0; }) &&
-        AllWithin(std::span(data_->qvel, model_->nv), kAbsurdSpeed)) {
-      return true;
+void MujocoScene::Show(const PhysicsBatch& batch, int lane) {
+  SetTreads(batch.parameters.treads[lane]);
+  SetMotion(batch.motion, lane);
+  mj_kinematics(model(), data());
+}
+
+void MujocoScene::GetMotion(int lane, Motion* motion) const {
+  SetLane(motion->position_world_m, lane, data_->qpos);
+  SetLane(motion->world_from_base, lane, data_->qpos + 3);
+  SetLane(motion->velocity_world_m_s, lane, data_->qvel);
+  SetLane(motion->spin_base_rad_s, lane, data_->qvel + 3);
+  for (int j = 0; const JointSpec& joint : robot_.joints) {
+    motion->joints_rad[j][lane] = data_->qpos[joint.qpos_index];
+    motion->joints_rad_s[j++][lane] = data_->qvel[joint.dof_index];
+  }
+}
+
+void MujocoScene::GetContacts(int lane, Measurements* measured) const {
+  std::array<Vector3, 2> forces_n{};
+  std::array<double, 2> slips_w{};
+  measured->touches[lane] = {};
+  for (int c = 0; c < data_->ncon; ++c) {
+    const mjContact& contact = data_->contact[c];
+    if (contact.efc_address < 0) continue;
+    const std::array bodies{model_->geom_bodyid[contact.geom[0]],
+                            model_->geom_bodyid[contact.geom[1]]};
+    measured->touches[lane].Add(robot_, bodies[0], bodies[1]);
+    for (int side = 0; side < 2; ++side) {
+      const int foot = robot_.roles[bodies[side]].foot;
+      if (foot < 0 || !robot_.roles[bodies[1 - side]].ground) continue;
+      mjtNum local[6], on_second[3];
+      mj_contactForce(model(), data(), c, local);
+      mju_mulMatTVec3(on_second, contact.frame, local);
+      mju_addToScl3(forces_n[foot].data(), on_second, side == 1 ? 1 : -1);
+      // The rows of a friction pyramid are the normal plus and minus friction times each tangent.
+      const mjtNum* edges = data_->efc_vel + contact.efc_address;
+      slips_w[foot] += local[0] * PlanarNorm({edges[0] - edges[1], edges[2] - edges[3], 0}) /
+                       (2 * contact.friction[0]);
     }
-  } catch (const MujocoError&) {  // NOLINT(bugprone-empty-catch): as any other divergence.
   }
-  mj_resetData(model(), data());
-  return false;
+  for (int foot = 0; foot < 2; ++foot)
+    SetLane(measured->foot_forces_world_n[foot], lane, forces_n[foot]);
+  SetLane(measured->foot_slips_w, lane, slips_w);
+}
+
+void MujocoScene::GetPlaces(int lane, Measurements* measured) const {
+  // After a step, MuJoCo's kinematics are still those of its start.
+  const std::array before_m{VectorAt(data_->xpos, robot_.feet[0]),
+                            VectorAt(data_->xpos, robot_.feet[1])};
+  mj_kinematics(model(), data());
+  mj_comPos(model(), data());
+  for (int foot = 0; foot < 2; ++foot) {
+    Vector3 velocity_m_s = Minus(VectorAt(data_->xpos, robot_.feet[foot]), before_m[foot]);
+    for (double& speed : velocity_m_s) speed /= robot_.timestep_s();
+    SetLane(measured->foot_velocities_world_m_s[foot], lane, velocity_m_s);
+  }
+  const Vector3 base_m = VectorAt(data_->qpos);
+  for (int i = 0; const auto& [body, position_body_m] : robot_.probes) {
+    SetLane(measured->probes_m[i++], lane,
+            Plus(Minus(VectorAt(data_->xpos, body), base_m),
+                 QuaternionAt(data_->xquat, body).BodyToWorld(position_body_m)));
+  }
+  SetLane(measured->com_m, lane, Minus(VectorAt(data_->subtree_com, robot_.base), base_m));
 }
 
 }  // namespace stride

@@ -5,10 +5,11 @@
 #include "actor/evaluation/plan_meter.h"
 #include "actor/evaluation/walk_test.h"
 #include "actor/model/stairs.h"
+#include "actor/physics/mujoco/mujoco_scene.h"
 #include "common/task/task.h"
 #include "common/task/walk_verdict.h"
 #include "gmock/gmock.h"
-#include "tests/support.h"
+#include "tests/actor/rig.h"
 
 namespace stride {
 namespace {
@@ -45,63 +46,66 @@ TEST_F(PlanFollowerTest, EveryModeDrawsTwentyStepsThatTheRobotLibraryWouldAccept
 
 TEST_F(PlanFollowerTest, MujocoFindsATreadUnderTheWholeSoleOfEachFootstep) {
   for (const auto& robot : {compiled_->robot, compiled_->test_robot}) {
-    MujocoScene simulator(robot);
+    MujocoScene scene(*robot);
+    Simulation simulation(robot, v1::ENGINE_MUJOCO, {});
     for (const char* mode : {"stairs_up", "stairs_down", "uneven"}) {
       const FootstepPlan plan = Plan(mode, 0.3);
       for (int next = 0; next < std::ssize(plan); ++next) {
-        simulator.LayStairs(plan, next);
-        simulator.data()->qpos[1] = 50;
-        mj_kinematics(simulator.model(), simulator.data());
+        simulation.LayStairs(0, plan, next);
+        scene.SetTreads(simulation.physics().parameters.treads[0]);
+        scene.data()->qpos[1] = 50;
+        mj_kinematics(scene.model(), scene.data());
         for (int i = 0; i < 8; ++i) {
           const Vector3 sole_m =
               Plus(FootstepAt(plan, next - 2 + i / 2).position_m, {i % 2 == 0 ? 0.1 : -0.1, 0, 0});
           const Vector3 above_m{sole_m[0], sole_m[1], 20}, down{0, 0, -1};
           int geom = 0;
-          ASSERT_NEAR(20 - mj_ray(simulator.model(), simulator.data(), above_m.data(), down.data(),
-                                  nullptr, true, -1, &geom, nullptr),
+          ASSERT_NEAR(20 - mj_ray(scene.model(), scene.data(), above_m.data(), down.data(), nullptr,
+                                  true, -1, &geom, nullptr),
                       sole_m[2], 1e-6)
               << mode << " " << next;
-          ASSERT_NEAR(simulator.GroundHeightM(above_m), sole_m[2], 1e-6);
+          ASSERT_NEAR(simulation.GroundHeightM(0, above_m), sole_m[2], 1e-6);
         }
       }
     }
   }
 }
 
-TEST_F(PlanFollowerTest, AShinCollidesWithAStair) {
-  Simulation simulation(compiled_->robot);
-  v1::SimulationState state;
+class StairTest : public testing::TestWithParam<v1::Engine> {};
+STRIDE_ON_BOTH_ENGINES(StairTest);
+
+TEST_P(StairTest, AShinCollidesWithAStair) {
+  const auto compiled = Task("jvrc1-footsteps");
+  Rig rig(compiled->robot, GetParam(), Fixed("friction", 0.6));
   // The riser is 2 cm ahead of the toes, and reaches the knees.
-  const double x_m = compiled_->path.interface().stance().forward_m();
-  simulation.LayStairs(
+  const double x_m = compiled->path.interface().stance().forward_m();
+  rig.simulation.LayStairs(
+      0,
       FootstepPlan{
           {{x_m, -0.1, 0}}, {{x_m, 0.1, 0}}, {{x_m + 0.24, -0.1, 0.45}}, {{x_m + 0.24, 0.1, 0.45}}},
       2);
-  v1::Randomization ranges = TestRandomization({});
-  ranges.clear_start_joint_offset_rad();
-  simulation.Reset(ranges, {}, random_, &state);
-  simulation.Kick({0.5, 0, 0}, {});
-  int touching = 0;
+  rig.simulation.Kick(0, {0.5, 0, 0}, {});
+  bool touched = false;
   for (int step = 0; step < 20; ++step) {
-    ASSERT_TRUE(simulation.Step(simulation.robot().RestPose()));
-    touching += simulation.truth().penalized_links_in_contact;
-    EXPECT_FALSE(simulation.truth().self_collision || simulation.truth().body_on_ground);
+    const Touches touches = rig.Run(1).touches;
+    touched |= touches.penalized.any();
+    EXPECT_FALSE(touches.self_collision || touches.body_on_ground);
   }
-  EXPECT_GT(touching, 0);
+  EXPECT_TRUE(touched);
 }
 
 TEST_F(PlanFollowerTest, WithArrivalTheTargetWaitsForAFootToStayOneSwing) {
   const auto published = Task("jvrc1-published");
-  PlanFollower course(published->bundle.task());
-  course.Begin(Plan("stairs_up"), 0);
-  BodyState truth;
-  truth.feet[0].sole_world_m = truth.feet[1].sole_world_m = {-1, 0, 0};
-  for (int i = 0; i < 100; ++i) course.Advance(0, truth);
-  truth.feet[0].sole_world_m = Plus(course.plan()[2].position_m, {-0.19, 0, 0});
-  for (int i = 0; i < 31; ++i) course.Advance(0, truth);
-  EXPECT_EQ(course.next(), 2);
-  course.Advance(0, truth);
-  EXPECT_EQ(course.next(), 3);
+  PlanFollower follower(published->bundle.task());
+  follower.Begin(Plan("stairs_up"), 0);
+  BodyState state;
+  state.feet[0].sole_world_m = state.feet[1].sole_world_m = {-1, 0, 0};
+  for (int i = 0; i < 100; ++i) follower.Advance(0, state.SolesWorldM());
+  state.feet[0].sole_world_m = Plus(follower.plan()[2].position_m, {-0.19, 0, 0});
+  for (int i = 0; i < 31; ++i) follower.Advance(0, state.SolesWorldM());
+  EXPECT_EQ(follower.next(), 2);
+  follower.Advance(0, state.SolesWorldM());
+  EXPECT_EQ(follower.next(), 3);
 }
 
 TEST_F(PlanFollowerTest, SuccessNeedsEveryFootstepHitAndTheEndReached) {
@@ -109,10 +113,10 @@ TEST_F(PlanFollowerTest, SuccessNeedsEveryFootstepHitAndTheEndReached) {
   const auto walk = [&](double miss_m, size_t until) {
     PlanMeter meter("forward", plan, false);
     for (size_t i = 2; i < until; ++i) {
-      BodyState truth;
-      truth.feet[FootOf(i - 1)].sole_world_m =
+      BodyState state;
+      state.feet[FootOf(i - 1)].sole_world_m =
           Plus(FootstepAt(plan, i - 1).position_m, {i == 9 ? miss_m : 0, 0, 0});
-      meter.Add(i + 0.5, truth);
+      meter.Add(i + 0.5, state);
     }
     return meter.Finish(true);
   };

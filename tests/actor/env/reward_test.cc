@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/policy/inputs.h"
+#include "actor/env/environment.h"
 #include "google/protobuf/text_format.h"
 #include "tests/support.h"
 
@@ -13,61 +13,20 @@ namespace {
 // One made-up step of the X2. Expected values are worked out by hand from these numbers.
 class RewardTest : public testing::Test {
  protected:
-  RewardTest() {
-    step_.truth = &truth_;
-    step_.joints = compiled_->robot->joints;
-    step_.dt_s = 0.02;
-    step_.rest_height_m = 0.65;
-    step_.command = {0.5, 0, 0.2};
-    step_.mean_velocity = {0.4, 0, 0.4};
-    step_.phase = 0.75;  // The left foot is at the top of its swing.
-    step_.stance_fraction = 0.5;
-    step_.feet = {FootTimes{.air_s = 0.3}, FootTimes{.contact_s = 0.2, .landed_after_s = 0.3}};
-    truth_.velocity_base_m_s = {0.3, 0.1, -0.2};
-    truth_.velocity_yaw_m_s = {0.5, 0.5, 0};
-    truth_.exact.angular_velocity_base_rad_s = {0.3, -0.4, 0.7};
-    truth_.yaw_rate_world_rad_s = 1.2;
-    truth_.down_base = {0.48, 0.64, -0.6};
-    truth_.yaw_rad = kTwoPi / 2;
-    truth_.height_m = 0.55;
-    truth_.penalized_links_in_contact = 3;
-    truth_.knees_world_m = {Vector3{0, 0.13, 0.3}, Vector3{0, -0.13, 0.4}};
-    truth_.feet[0] = {{0, -0.05, 0}, {1, 0, 0}, {0, 0, 0}, -kTwoPi / 2 + 0.1, 0.13, 0.03};
-    truth_.feet[1] = {{0.16, 0.07, 0}, {0.15, 0.2, 0.1}, {0, 0, 300}, kTwoPi / 2 - 0.2, 0.07, 0};
-    JointValues& q = truth_.exact.joint_positions_rad;
-    for (int j = 0; j < 12; ++j) step_.targets_rad[j] = q[j] = step_.joints[j].rest_rad;
-    q[1] += 0.2;   // Left hip roll, outward.
-    q[5] += 0.25;  // Left ankle roll, outward, and past 90% of its limit.
-    q[7] += 0.1;   // Right hip roll, inward.
-    q[9] += 0.3;   // Right knee.
-    truth_.exact.joint_velocities_rad_s[0] = 2;
-    truth_.exact.joint_velocities_rad_s[9] = -1;
-    step_.previous_velocities_rad_s[0] = 1.9;
-    truth_.torques_nm[0] = -3;
-    truth_.torques_nm[9] = -4;
-    step_.action[2] = 1;
-    step_.previous_action[2] = -0.5;
-    step_.targets_rad[3] = -0.2;
-
-    step_.weight_n = 800;
-    truth_.position_world_m = {1, 1, 0.6};
-    truth_.feet[0].sole_world_m = {0.4, 0.15, 0.05};
-    truth_.feet[1].sole_world_m = {0.1, 0, 0};
-    step_.plan = {.soles_m = {Vector3{0.4, 0.15, 0.15}, Vector3{0.13, 0.04, 0}},
-                  .headings_rad = {kTwoPi / 2, kTwoPi / 2 + 0.1},
-                  .next = {{0.4, 0.2, 0.05}, kTwoPi / 6, true}};
-    step_.from_reference = {{0.3, 0, 0.4}, {0, 1}, {2}, {0, 3}};
-  }
-
   // For a task whose reward is this text.
   double Total(const std::string& text) {
     v1::Reward config;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &config));
     Diagnostics diagnostics;
-    const Reward reward(config, &diagnostics);
+    config = ResolveReward(config, &diagnostics);
     EXPECT_THAT(diagnostics.ToStatus(), IsOk());
-    std::vector<double> sums(reward.size());
-    return reward.Evaluate(step_, sums);
+    ExpressionCompiler signals = environment_.Signals();
+    // 1 for one joint, and 0 for the others.
+    signals.Define("only(j)", "list(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11) == j");
+    for (const auto& [name, value] : step_) signals.Bind(name, signals.Builtin(value));
+    Reward reward(config, &signals);
+    reward.Evaluate();
+    return reward.total()[0];
   }
 
   double Value(const std::string& name, const std::string& options = "") {
@@ -75,9 +34,54 @@ class RewardTest : public testing::Test {
                               options, "}}"));
   }
 
-  std::shared_ptr<const CompiledTask> compiled_ = Task("x2-published");
-  BodyState truth_;
-  StepSignals step_;
+  Environment environment_{Task("x2-published")};
+  std::map<std::string, std::string> step_ = {
+      {"rest_height", "0.65"},
+      {"command", "vec(0.5, 0, 0.2)"},
+      {"mean_velocity", "vec(0.4, 0, 0.4)"},
+      {"phase", "0.75"},  // The left foot is at the top of its swing.
+      {"stance_fraction", "0.5"},
+      {"air_time", "list(0.3, 0)"},
+      {"contact_time", "list(0, 0.2)"},
+      {"landed_after", "list(0, 0.3)"},
+      {"base_quat", "vec(0, 0, 0, 1)"},
+      {"base_lin_vel", "vec(0.3, 0.1, -0.2)"},
+      {"base_lin_vel_yaw", "vec(0.5, 0.5, 0)"},
+      {"base_ang_vel", "vec(0.3, -0.4, 0.7)"},
+      {"base_ang_vel_world", "vec(0, 0, 1.2)"},
+      {"projected_gravity", "vec(0.48, 0.64, -0.6)"},
+      {"base_yaw", "pi"},
+      {"base_height", "0.55"},
+      {"penalized_contacts", "3"},
+      {"knee_pos", "list(vec(0, 0.13, 0.3), vec(0, -0.13, 0.4))"},
+      {"foot_pos", "list(vec(0, -0.05, 0), vec(0.16, 0.07, 0))"},
+      {"foot_vel", "list(vec(1, 0, 0), vec(0.15, 0.2, 0.1))"},
+      {"foot_force", "list(vec(0, 0, 0), vec(0, 0, 300))"},
+      {"foot_yaw", "list(0.1 - pi, pi - 0.2)"},
+      {"foot_frame_height", "list(0.13, 0.07)"},
+      {"feet_height", "list(0.03, 0)"},
+      // The left hip and ankle roll outward, the ankle past 90% of its limit. The right hip rolls
+      // inward, and the right knee bends.
+      {"joint_angle", "rest_pose + 0.2 * only(1) + 0.25 * only(5) + 0.1 * only(7) + 0.3 * only(9)"},
+      {"mirror_angle",
+       "rest_pose + 0.2 * only(7) + 0.25 * only(11) + 0.1 * only(1) + 0.3 * only(3)"},
+      {"joint_vel", "2 * only(0) - only(9)"},
+      {"previous_joint_vel", "1.9 * only(0)"},
+      {"joint_torque", "-3 * only(0) - 4 * only(9)"},
+      {"actions", "only(2)"},
+      {"previous_actions", "-0.5 * only(2)"},
+      {"joint_target", "if(only(3), -0.2, rest_pose)"},
+      {"weight", "800"},
+      {"base_pos", "vec(1, 1, 0.6)"},
+      {"sole_pos", "list(vec(0.4, 0.15, 0.05), vec(0.1, 0, 0))"},
+      {"sole_target", "list(vec(0.4, 0.15, 0.15), vec(0.13, 0.04, 0))"},
+      {"heading_target", "list(pi, pi + 0.1)"},
+      {"footstep_pos", "list(vec(0.4, 0.2, 0.05), vec(0, 0, 0))"},
+      {"footstep_heading", "list(pi / 3, 0)"},
+      {"com_error", "vec(0.3, 0, 0.4)"},
+      {"feet_error", "list(vec(0, 1, 0), vec(0, 0, 0))"},
+      {"joint_pos_error", "2 * only(0)"},
+      {"joint_vel_error", "3 * only(1)"}};
 };
 
 TEST_F(RewardTest, EveryTermHasItsHandComputedValue) {
@@ -157,39 +161,39 @@ TEST_F(RewardTest, EveryTermHasItsHandComputedValue) {
                                    {"mimic_joint_vel", "std: 3", 0.36788}};
   std::set<std::string> tested;
   for (const auto& [name, options, value] : cases) {
-    EXPECT_NEAR(Value(name, options), value, 1e-5) << name << " " << options;
+    EXPECT_NEAR(Value(name, options), value, 1e-5 + 1e-6 * value) << name << " " << options;
     tested.insert(name);
   }
   EXPECT_THAT(tested, testing::UnorderedElementsAreArray(NamesOf(TermKinds())));
 }
 
 TEST_F(RewardTest, ContactAgainstTheClockIsPunished) {
-  step_.phase = 0.25;
-  EXPECT_DOUBLE_EQ(Value("contact"), -2);
+  step_["phase"] = "0.25";
+  EXPECT_FLOAT_EQ(Value("contact"), -2);
 }
 
 TEST_F(RewardTest, AnyTermCanBeShapedAndGated) {
-  EXPECT_NEAR(Value("torques", "shape: SHAPE_NORM"), 5, 1e-9);
+  EXPECT_NEAR(Value("torques", "shape: SHAPE_NORM"), 5, 1e-5);
   EXPECT_NEAR(Value("torques", "shape: SHAPE_KERNEL shape_scale: 25"), 0.36788, 1e-5);
-  EXPECT_NEAR(Value("torques", "shape: SHAPE_INDICATOR shape_scale: 24"), 1, 1e-9);
-  EXPECT_NEAR(Value("torques", "cap: 7 upright_gate: true"), 6, 1e-9);
+  EXPECT_NEAR(Value("torques", "shape: SHAPE_INDICATOR shape_scale: 24"), 1, 1e-5);
+  EXPECT_NEAR(Value("torques", "cap: 7 upright_gate: true"), 6, 1e-5);
   EXPECT_EQ(Value("alive", "when: WHEN_STANDING"), 0);
   EXPECT_NEAR(Value("alive", "calm_gate_m_s: 0.5"), 0.81873, 1e-5);
-  step_.command = {0.09, 0, 0};
-  EXPECT_NEAR(Value("alive", "speed_gate: 0.5"), 0.75, 1e-9);
-  EXPECT_NEAR(Value("alive", "speed_gate: 0.8"), 0.8, 1e-9);
-  step_.command = {};
+  step_["command"] = "vec(0.09, 0, 0)";
+  EXPECT_NEAR(Value("alive", "speed_gate: 0.5"), 0.75, 1e-5);
+  EXPECT_NEAR(Value("alive", "speed_gate: 0.8"), 0.8, 1e-5);
+  step_["command"] = "vec(0, 0, 0)";
   EXPECT_EQ(Value("alive", "speed_gate: 0.8"), 0);
   EXPECT_EQ(Value("alive", "when: WHEN_MOVING"), 0);
   EXPECT_EQ(Value("alive", "when: WHEN_STANDING"), 1);
 }
 
 TEST_F(RewardTest, TheSumIsClippedBeforeTheTerminationTerm) {
-  step_.fell = true;
+  step_["fell"] = "1";
   const std::string terms =
       "terms {key: 'torques' value {weight: -1}} terms {key: 'termination' value {weight: -200}}";
-  EXPECT_NEAR(Total(terms), -4, 1e-9);
-  EXPECT_NEAR(Total("scale: 2 clip_at_zero: false " + terms), -9, 1e-9);
+  EXPECT_NEAR(Total(terms), -4, 1e-5);
+  EXPECT_NEAR(Total("scale: 2 clip_at_zero: false " + terms), -9, 1e-5);
 }
 
 }  // namespace

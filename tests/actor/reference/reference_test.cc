@@ -1,7 +1,7 @@
 #include "common/policy/reference.h"
 
 #include "absl/strings/str_replace.h"
-#include "actor/physics/mujoco/mujoco_scene.h"
+#include "actor/model/kinematics.h"
 #include "actor/reference/compass_gait.h"
 #include "gmock/gmock.h"
 #include "tests/support.h"
@@ -24,13 +24,31 @@ TEST(CompassGaitTest, AShorterWalkerIsDynamicallySimilarAndASteepSlopeHasNoCycle
   EXPECT_THAT(FindLimitCycle({.slope_rad = 0.2}), FailsWith("no stable cycle"));
 }
 
+// The value of an input for a robot with these sensors.
+std::vector<double> InputOf(const ControlPath& path, const std::string& name,
+                            const SensorFrame& sensors, double speed_m_s, double phase) {
+  PolicyStepper stepper(path);
+  stepper.Reset(0, phase);
+  stepper.SetCommand(0, {speed_m_s});
+  stepper.sensors().Set(0, sensors, path.joints());
+  ExpressionCompiler compiler;
+  stepper.BindSignals(stepper.sensors(), &compiler);
+  const ExpressionValue value = compiler.Builtin(name);
+  std::vector<Lanes> rows(value.nodes.size());
+  compiler.Output(value, rows);
+  compiler.TakeProgram().Run();
+  std::vector<double> numbers(rows.size());
+  std::ranges::transform(rows, numbers.begin(), [](const Lanes& row) { return row[0]; });
+  return numbers;
+}
+
 TEST(ReferenceTest, TheMappedGaitStepsAtEachSpeedAndClearsTheGround) {
   const auto compiled = Task("g1-passive");
   const v1::PolicyInterface& interface = compiled->path.interface();
   for (const double speed_m_s : {0.1, 0.33, 0.5}) {
     // For sensors that read zero, the errors are the reference's negative.
     const auto soles_m = [&](double phase) {
-      return ErrorsFromReference(interface, {}, {speed_m_s}, phase).soles_m;
+      return InputOf(compiled->path, "feet_error", {}, speed_m_s, phase);
     };
     EXPECT_NEAR(soles_m(0)[3] - soles_m(0)[0], speed_m_s * interface.period_base_s() / 2, 0.002);
     EXPECT_GT(soles_m(0.79)[5] - soles_m(0.79)[2], 0.035);
@@ -39,17 +57,18 @@ TEST(ReferenceTest, TheMappedGaitStepsAtEachSpeedAndClearsTheGround) {
 
 TEST(ReferenceTest, ARobotInTheReferencePoseHasNoError) {
   const auto compiled = Task("g1-passive");
-  const MujocoScene simulator(compiled->test_robot);
-  const auto errors = [&](const SensorFrame& sensors) {
-    return ErrorsFromReference(compiled->path.interface(), sensors, {0.3}, 0.2);
-  };
+  Kinematics kinematics(*compiled->test_robot);
   SensorFrame sensors;
   sensors.world_from_base = {1, 0, 0, 2};
-  std::ranges::transform(errors({}).joints_rad, sensors.joint_positions_rad.begin(), std::negate());
-  simulator.Pose(sensors.joint_positions_rad);
-  sensors.body_points = simulator.Points();
-  EXPECT_THAT(errors(sensors).com_m, testing::Each(DoubleNear(0, 1e-5)));
-  EXPECT_THAT(errors(sensors).soles_m, testing::Each(DoubleNear(0, 1e-5)));
+  const auto errors = [&](const std::string& name) {
+    return InputOf(compiled->path, name, sensors, 0.3, 0.2);
+  };
+  std::ranges::transform(errors("joint_pos_error"), sensors.joint_positions_rad.begin(),
+                         std::negate());
+  kinematics.Pose(sensors.joint_positions_rad);
+  sensors.body_points = kinematics.Points();
+  EXPECT_THAT(errors("com_error"), testing::Each(DoubleNear(0, 1e-5)));
+  EXPECT_THAT(errors("feet_error"), testing::Each(DoubleNear(0, 1e-5)));
   sensors.linear_velocity_base_m_s = Vector3{};
   sensors.body_points.reset();
   EXPECT_THAT(compiled->path.MissingEstimate(sensors), HasSubstr("com_base_m"));
@@ -76,9 +95,9 @@ TEST_F(ReferenceFileTest, ItIsInterpolatedAndTravelsInThePolicyFile) {
   const auto policy =
       Policy::Parse(RandomPolicy(*Load({{",", ";"}, {".", ","}, {"\n", "\r\n"}}).value())->bytes())
           .value();
-  const ReferenceErrors errors = ErrorsFromReference(policy->interface(), {}, {0.3}, 0.5);
-  EXPECT_NEAR(errors.joints_rad[3], -0.6, 1e-6);
-  EXPECT_NEAR(errors.joints_rad_s[3], -1.2 / policy->interface().period_base_s(), 1e-4);
+  EXPECT_NEAR(InputOf(policy->path(), "joint_pos_error", {}, 0.3, 0.5)[3], -0.6, 1e-6);
+  EXPECT_NEAR(InputOf(policy->path(), "joint_vel_error", {}, 0.3, 0.5)[3],
+              -1.2 / policy->interface().period_base_s(), 1e-4);
 }
 
 TEST_F(ReferenceFileTest, AMistakeGetsItsLineAndCause) {

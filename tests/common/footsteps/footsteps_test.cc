@@ -89,10 +89,11 @@ TEST_F(FootstepsTest, ThePolicySeesFootstepsFromItsOwnPlaceAndHeading) {
   sensors.position_world_m = {5, 7, 2 + stance_.height_m()};
   const Command command{
       .footsteps = {Footstep{{5.1, 7.3, 2.1}, kTwoPi / 4 + 0.2, true}, Footstep{{9, 9, 9}}}};
-  std::array<float, 8> seen{};
-  FindByName(InputKinds(), "footsteps")
-      ->write({compiled_->path.interface(), sensors, command, {}}, seen);
-  EXPECT_THAT(seen, Pointwise(FloatNear(1e-6), {0.3, -0.1, 0.1, 0.2, 0.0, 0.0, 0.0, 0.0}));
+  PolicyRunner runner(compiled_->path, nullptr);
+  runner.Decide(sensors, command);
+  // They follow the gyro and gravity in the frame, and are scaled by 3.
+  EXPECT_THAT(runner.stepper().history(0).subspan(6, 8),
+              Pointwise(FloatNear(3e-6), {0.9, -0.3, 0.3, 0.6, 0.0, 0.0, 0.0, 0.0}));
   EXPECT_EQ(compiled_->path.MissingEstimate({}), "position_world_m");
 }
 

@@ -1,12 +1,16 @@
 #include "common/base/numbers.h"
 #include "common/base/random.h"
+#include "tests/instruction_sets.h"
 #include "tests/support.h"
 
 namespace stride {
 
 namespace {
 
-TEST(DenseLayerTest, MatchesDoublePrecisionAtAnyShapeAndRowByRow) {
+class DenseLayerTest : public OnInstructionSet {};
+STRIDE_ON_EVERY_INSTRUCTION_SET(DenseLayerTest);
+
+TEST_P(DenseLayerTest, MatchesDoublePrecisionAtAnyShapeAndRowByRow) {
   Random random(1);
   for (int trial = 0; trial < 60; ++trial) {
     const int rows = 1 + random.Below(110), in = 1 + random.Below(40), out = 1 + random.Below(70);
@@ -40,22 +44,31 @@ TEST(ControlPathTest, BuildsTheFrameAndHistory) {
   sensors.joint_positions_rad[3] = 1.5303;
   sensors.joint_velocities_rad_s[11] = 10;
   const Command command{0.3, 0.4, 2};
-  v1::ControlMemory memory;
-  path.Reset(&memory);
-  path.Observe(sensors, command, {}, &memory);
-  const std::vector<float> first(memory.history().begin(), memory.history().begin() + 47);
+  PolicyRunner runner(path, nullptr);
+  runner.Decide(sensors, command);
+  const std::span<const float> history = runner.stepper().history(0);
+  const std::vector<float> first(history.begin(), history.begin() + 47);
   EXPECT_THAT(std::span(first).first(9),
               Pointwise(FloatNear(1e-5), {1.0, 2.0, 3.0, 0.866025, 0.0, -0.5, 0.6, 0.8, 0.5}));
   EXPECT_THAT((std::vector{first[9], first[12], first[32], first[45], first[46]}),
               Pointwise(FloatNear(1e-5), {0.248, 1.0, 0.5, 0.0, 1.0}));
 
-  JointValues targets_rad{};
-  path.Act(std::vector<float>(12, 2), command, &memory, &targets_rad);
-  EXPECT_NEAR(targets_rad[3], 0.9303, 1e-9);
-  EXPECT_NEAR(0.02 / memory.phase(), 0.554197, 1e-6);
-  path.Observe(sensors, command, {}, &memory);
-  EXPECT_THAT(Row(View(memory.history()), 1, 47), testing::ElementsAreArray(first));
-  EXPECT_EQ(memory.history(2 * 47 + 33), 2);
+  EXPECT_NEAR(runner.Act(std::vector<float>(12, 2))[3], 0.9303, 1e-6);
+  EXPECT_NEAR(0.02 / runner.phase(), 0.554197, 1e-6);
+  runner.Decide(sensors, command);
+  EXPECT_THAT(Row(history, 1, 47), testing::ElementsAreArray(first));
+  EXPECT_EQ(history[2 * 47 + 33], 2);
+}
+
+TEST(ControlPathTest, FootstepsKeepTheirMillimetresFarFromTheOrigin) {
+  const auto policy = RandomPolicy(*Task("jvrc1-footsteps"));
+  const auto targets_rad = [&](double far_m) {
+    SensorFrame sensors;
+    sensors.position_world_m = {far_m, -far_m, 0.8};
+    return policy->Runner().Step(
+        sensors, {.footsteps = {Footstep{{far_m + 0.201, -far_m + 0.103, 0}, 0, true}}});
+  };
+  EXPECT_THAT(targets_rad(5e5), Pointwise(DoubleNear(1e-6), targets_rad(0)));
 }
 
 TEST(PolicyFileTest, AnyTruncationOrFlippedBitIsRefused) {
@@ -74,8 +87,8 @@ TEST(PolicyFileTest, AnyTruncationOrFlippedBitIsRefused) {
 TEST(PolicyFileTest, EachKindOfDamageIsNamed) {
   const auto policy = RandomPolicy(*Task("x2-walk"));
   EXPECT_THAT(Policy::Parse(policy->bytes().substr(0, 1000)), FailsWith("truncated"));
-  EXPECT_THAT(Policy::Parse(Seal({"", kPolicyFile.magic, 2, 0}, policy->description())),
-              FailsWith("format", "2"));
+  EXPECT_THAT(Policy::Parse(Seal({"", kPolicyFile.magic, 99, 0}, policy->description())),
+              FailsWith("format", "99"));
   const TemporaryFolder folder;
   std::filesystem::resize_file(folder.Write("big.policy", policy->bytes()),
                                kPolicyFile.max_bytes + 1);

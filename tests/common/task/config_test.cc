@@ -111,7 +111,7 @@ TEST(PublishedTaskTest, HasThePublishedInputsAndSettings) {
   const auto compiled = Task("x2-published");
   const v1::Task& task = compiled->bundle.task();
   EXPECT_EQ(compiled->path.input_size(), 705);
-  EXPECT_EQ(FrameSize(compiled->critic_inputs), 50);
+  EXPECT_EQ(compiled->shape.critic_mirror().sources_size(), 50);
   EXPECT_EQ(compiled->robot->substeps, 10);
   EXPECT_EQ(UpdatesFor(task, task.steps()), 5000);
   EXPECT_DOUBLE_EQ(compiled->robot->joints[0].torque_limit_nm, 102);

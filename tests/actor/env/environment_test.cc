@@ -1,0 +1,108 @@
+#include "actor/env/environment.h"
+
+#include "actor/env/commands/velocity_commands.h"
+#include "tests/support.h"
+
+namespace stride {
+
+namespace {
+
+// A robot that falls freely, so that only disturbances move it sideways.
+class Floating {
+ public:
+  explicit Floating(std::vector<std::string> settings) : environment(Aloft(std::move(settings))) {
+    Reset();
+  }
+
+  void Reset() {
+    environment.Reset(OnlyLane(0));
+    environment.Observe(OnlyLane(0));
+  }
+  BodyState Run(int steps) {
+    for (int i = 0; i < steps; ++i) {
+      environment.Step(OnlyLane(0), std::vector<float>(12));
+      environment.Observe(OnlyLane(0));
+    }
+    return environment.simulation().StateOf(0);
+  }
+  const Command& command() { return environment.stepper().command(0); }
+
+  Environment environment;
+
+ private:
+  static std::shared_ptr<const CompiledTask> Aloft(std::vector<std::string> settings) {
+    settings.insert(settings.begin(), {"episode.start_height_m=10", "randomization=null",
+                                       "randomization.friction=1"});
+    return Task("x2-published", settings);
+  }
+};
+
+TEST(EnvironmentTest, PushesAndKicksComeOnTimeAndWithinTheirLevel) {
+  for (const std::string kind : {"push", "kick"}) {
+    Floating robot({"randomization." + kind + "={interval_s: 0.2, speed_m_s: 0.5}"});
+    EXPECT_LT(PlanarNorm(robot.Run(10).velocity_yaw_m_s), 1e-6);
+    EXPECT_THAT(PlanarNorm(robot.Run(1).velocity_yaw_m_s),
+                AllOf(testing::Gt(0.02), testing::Lt(0.71)));
+  }
+}
+
+TEST(EnvironmentTest, ACurriculumLevelSetsThePush) {
+  const auto speed_m_s = [](int stage) {
+    Floating robot(
+        {"randomization.push={interval_s: 0.2, speed_m_s: 1.5}", "curricula.push.enabled=true"});
+    v1::Levels levels;
+    (*levels.mutable_stages())["push"] = stage;
+    robot.environment.SetLevels(levels);
+    return PlanarNorm(robot.Run(11).velocity_yaw_m_s);
+  };
+  EXPECT_NEAR(speed_m_s(13) / speed_m_s(0), 7.5, 1e-3);
+}
+
+TEST(EnvironmentTest, NoiseReachesThePolicyButNotTheCritic) {
+  Floating noisy({}), clean({"observation.noise_level=0"});
+  double largest = 0;
+  for (int i = 0; i < 40; ++i) {
+    noisy.Run(1);
+    largest = std::max<double>(largest, std::abs(noisy.environment.stepper().history(0)[14 * 47]));
+    EXPECT_NEAR(noisy.environment.critic_frame()[3][0], 0, 1e-6);
+  }
+  EXPECT_THAT(largest, AllOf(testing::Gt(0.1), testing::Le(0.125)));
+  EXPECT_EQ(clean.environment.stepper().history(0)[0], 0);
+}
+
+TEST(EnvironmentTest, CommandsKeepToTheirRangesAndAreRedrawn) {
+  Floating robot({"commands={vx_m_s: [-0.1, 0.5], redraw_s: 0.02, stand_probability: 0.3}"});
+  int zeros = 0;
+  for (int i = 0; i < 60; ++i) {
+    robot.Run(1);
+    const double vx_m_s = robot.command().vx_m_s;
+    zeros += vx_m_s == 0;
+    EXPECT_TRUE(vx_m_s == 0 || (std::abs(vx_m_s) >= 0.05 && vx_m_s >= -0.1 && vx_m_s <= 0.5));
+  }
+  EXPECT_NEAR(zeros, 25, 12);
+}
+
+TEST(EnvironmentTest, SlowCommandsLieJustOutsideTheDeadband) {
+  Floating robot({"commands={redraw_s: 0.02, slow_probability: 1}"});
+  for (int i = 0; i < 30; ++i) {
+    robot.Run(1);
+    EXPECT_NEAR(robot.command().vx_m_s, 0.075, 0.025);
+  }
+}
+
+TEST(EnvironmentTest, HeadingModeSteersTheShortWay) {
+  for (const auto& [heading_rad, rate_rad_s] :
+       {std::pair{0.4, 0.2}, {3.0, 1.0}, {kTwoPi - 1, -0.5}})
+    EXPECT_NEAR(SteeringRadPerS({}, heading_rad, 0), rate_rad_s, 1e-9);
+  // Turning to the left by 0.1 rad takes half of that off the command.
+  Floating robot({"commands.heading={enabled: true, max_yaw_rate_rad_s: 10}"});
+  const double before_rad_s = robot.command().yaw_rate_rad_s;
+  robot.environment.simulation().Kick(0, {}, {0, 0, 1});
+  const double turned_rad = robot.Run(5).yaw_rad;
+  EXPECT_GT(turned_rad, 0.05);
+  EXPECT_NEAR(robot.command().yaw_rate_rad_s, before_rad_s - turned_rad / 2, 1e-4);
+}
+
+}  // namespace
+
+}  // namespace stride
