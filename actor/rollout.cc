@@ -187,8 +187,9 @@ void Rollout::Save(const Batch& batch) {
     timeout_frames_[lane].clear();
     finished_[lane].clear();
     for (int i = 0; double& sum : *segment.mutable_reward_sums()) sum += term_sums_[i++][lane];
-    LaneArchive archive = LaneArchive::Saving(lane, segment.add_next_states());
+    LaneArchive archive = LaneArchive::Saving(lane);
     Transfer(archive);
+    segment.add_next_states(archive.saved());
   }
 }
 

@@ -1,7 +1,7 @@
 # Settings that every target shares.
 
-# Without errno, square roots can be vectorised.
-add_compile_options(-Wall -Wextra -Werror -fno-math-errno)
+# Without errno and traps, square roots and comparisons can be vectorised. No value changes.
+add_compile_options(-Wall -Wextra -Werror -fno-math-errno -fno-trapping-math)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)

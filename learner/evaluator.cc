@@ -1,6 +1,7 @@
 #include "learner/evaluator.h"
 
 #include "common/base/random.h"
+#include "common/lanes/lanes.h"
 #include "common/task/task.h"
 #include "common/task/walk_verdict.h"
 
@@ -28,6 +29,12 @@ void Evaluator::Test(const v1::Weights& weights) {
   Begin(weights, /*screen=*/false, weights.version());
 }
 
+void Evaluator::JudgeFinal(const v1::Weights& weights) {
+  if (state_->has_final() && state_->final().update() == weights.version()) return;
+  state_->mutable_pending()->set_final(true);
+  Begin(weights, /*screen=*/false, weights.version());
+}
+
 void Evaluator::Begin(const v1::Weights& weights, bool screen, int64_t updates) {
   v1::PendingEvaluation* pending = state_->mutable_pending();
   *pending->mutable_candidate() = weights;
@@ -39,15 +46,18 @@ void Evaluator::Begin(const v1::Weights& weights, bool screen, int64_t updates) 
 void Evaluator::SubmitPending() {
   const v1::PendingEvaluation& pending = state_->pending();
   // `stride eval` reports on small seeds, never on the ones that chose the policy.
-  const uint64_t seed = Random(task_.seed(), Stream::kSelection, pending.screen()).Next();
-  const std::vector<v1::TestSlice> tests =
+  const uint64_t seed =
+      Random(task_.seed(), Stream::kSelection, pending.final() ? 2 : pending.screen()).Next();
+  std::vector<v1::TestSlice> tests =
       pending.screen() ? std::vector{ScreenOf(task_, seed)} : TestsOf(task_, seed);
   const auto weights = std::make_shared<const v1::Weights>(pending.candidate());
   episodes_.assign(tests.size(), {});
   places_.clear();
   for (size_t t = 0; t < tests.size(); ++t) {
     episodes_[t].resize(tests[t].episodes());
-    for (const v1::TestSlice& slice : Slices(tests[t], 1)) {
+    tests[t].set_on_training_engine(!pending.final());
+    const bool batched = !pending.final() && task_.physics().engine() == v1::ENGINE_BATCHED;
+    for (const v1::TestSlice& slice : Slices(tests[t], batched ? kLanes : 1)) {
       v1::WorkItem item;
       *item.mutable_test() = slice;
       places_[exchange_->Submit(std::move(item), weights)] = &episodes_[t][slice.first()];
@@ -76,6 +86,10 @@ std::optional<v1::EvaluationRecord> Evaluator::Conclude(int64_t updates, double 
     if (verdict.walks()) Begin(pending.candidate(), /*screen=*/false, updates);
     return std::nullopt;
   }
+  v1::EvaluationRecord* record = pending.final() ? state_->mutable_final() : state_->add_records();
+  record->set_update(pending.candidate().version());
+  *record->mutable_verdict() = verdict;
+  if (pending.final()) return std::nullopt;
   if (verdict.walks() && !state_->has_seconds_to_walk()) {
     state_->set_seconds_to_walk(elapsed_s);
     state_->set_steps_to_walk(pending.candidate().version() * BatchSteps(task_));
@@ -84,9 +98,6 @@ std::optional<v1::EvaluationRecord> Evaluator::Conclude(int64_t updates, double 
     *state_->mutable_best() = pending.candidate();
     *state_->mutable_best_verdict() = verdict;
   }
-  v1::EvaluationRecord* record = state_->add_records();
-  record->set_update(pending.candidate().version());
-  *record->mutable_verdict() = verdict;
   return *record;
 }
 

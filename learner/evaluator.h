@@ -22,6 +22,9 @@ class Evaluator {
   void Consider(const v1::Weights& weights);
   // Starts the full test, unless these weights have had it.
   void Test(const v1::Weights& weights);
+  // Starts MuJoCo's test of the policy that the run ends with, unless it has had it. Its seeds are
+  // not those that chose the policy.
+  void JudgeFinal(const v1::Weights& weights);
   void Accept(const v1::WorkResult& result);
 
   bool IsDue(int64_t updates) const;

@@ -67,6 +67,8 @@ absl::Status Trainer::Train() {
   if (state_.updates() < UpdatesFor(task_, task_.steps())) return absl::OkStatus();
   ABSL_RETURN_IF_ERROR(ConcludeEvaluations(INT64_MAX));
   evaluator_.Test(LatestWeights(state_));
+  ABSL_RETURN_IF_ERROR(ConcludeEvaluations(INT64_MAX));
+  evaluator_.JudgeFinal(FinalWeights(state_));
   return ConcludeEvaluations(INT64_MAX);
 }
 

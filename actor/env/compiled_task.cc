@@ -3,6 +3,7 @@
 #include "actor/env/commands/footstep_modes.h"
 #include "actor/env/rewards/reward.h"
 #include "actor/model/stairs.h"
+#include "actor/physics/batched/support.h"
 #include "actor/reference/joint_cycles.h"
 #include "common/task/task.h"
 
@@ -183,8 +184,13 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::Tas
   if (HasFootsteps(task)) AddStance(task, kinematics, shape.mutable_interface(), &diagnostics);
   ABSL_RETURN_IF_ERROR(AddReference(bundle, diagnostics, &kinematics, shape.mutable_interface()));
   ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(shape.interface()));
+  // Tests during training run on the same engine, with every joint and shape.
+  const bool wants_batched = task.physics().engine() == v1::ENGINE_BATCHED;
+  std::string engine_note = wants_batched ? WhyNotBatched(*test_robot) : "";
+  const v1::Engine engine =
+      wants_batched && engine_note.empty() ? v1::ENGINE_BATCHED : v1::ENGINE_MUJOCO;
   auto compiled = std::make_shared<const CompiledTask>(
-      std::move(bundle), std::move(robot), std::move(test_robot), v1::ENGINE_MUJOCO, "",
+      std::move(bundle), std::move(robot), std::move(test_robot), engine, std::move(engine_note),
       std::move(path), std::move(actor), std::move(critic), std::move(shape));
   for (const auto& [name, trial] : compiled->bundle.task().evaluation().trials()) {
     const std::string why = compiled->ConditionsProblem(trial.conditions());

@@ -25,7 +25,10 @@ void DrawGround(const RobotModel& robot, const v1::Randomization& ranges, Random
       kContactTimeConstantS + Draw(ranges.contact_compliance_s(), random), 2 * robot.timestep_s());
   // MuJoCo's stiffness goes with 1 / (time constant × damping ratio)². A stiffer spring than the
   // time step can follow would add energy, so only the damping may change.
-  const double damping_ratio = DampingRatio(Draw(ranges.restitution(), random));
+  // An impact is noticed up to a step late, which also adds some: the damping must take that out.
+  const double bounciest = 1 - 0.6 * robot.timestep_s() / spring_s;
+  const double damping_ratio =
+      DampingRatio(std::min(Draw(ranges.restitution(), random), bounciest));
   parameters->ground_time_constant_s[lane] = spring_s / damping_ratio;
   parameters->ground_damping_ratio[lane] = damping_ratio;
   const Terrain terrain = Terrain::Draw(ranges.terrain(), random);

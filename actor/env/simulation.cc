@@ -4,13 +4,15 @@
 #include <cmath>
 
 #include "actor/env/randomization.h"
+#include "actor/physics/batched/batched_engine.h"
 #include "actor/physics/mujoco/mujoco_engine.h"
 
 namespace stride {
 
 namespace {
 
-std::unique_ptr<Engine> MakeEngine(std::shared_ptr<const RobotModel> robot, v1::Engine /*engine*/) {
+std::unique_ptr<Engine> MakeEngine(std::shared_ptr<const RobotModel> robot, v1::Engine engine) {
+  if (engine == v1::ENGINE_BATCHED) return MakeBatchedEngine(std::move(robot));
   return std::make_unique<MujocoEngine>(std::move(robot));
 }
 

@@ -46,6 +46,7 @@ struct Loads {
 
 // What one robot touched, apart from the ground with its feet.
 struct Touches {
+  bool operator==(const Touches&) const = default;
   void Add(const RobotModel& robot, int body, int other_body);
 
   // A bit for each penalised link.

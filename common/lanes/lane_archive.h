@@ -15,12 +15,12 @@ namespace stride {
 // `Transfer(LaneArchive&)`, which serves both.
 class LaneArchive {
  public:
-  // Appends to `bytes`.
-  static LaneArchive Saving(int lane, std::string* bytes) { return {lane, bytes, {}}; }
-  static LaneArchive Loading(int lane, std::string_view bytes) { return {lane, nullptr, bytes}; }
+  static LaneArchive Saving(int lane) { return {lane, false, {}}; }
+  static LaneArchive Loading(int lane, std::string_view bytes) { return {lane, true, bytes}; }
 
   int lane() const { return lane_; }
-  bool loading() const { return out_ == nullptr; }
+  bool loading() const { return loading_; }
+  std::string_view saved() const { return {out_.data(), saved_bytes_}; }
   // After loading: whether the bytes were exactly those asked for, and passed every Require.
   bool ok() const { return ok_ && in_.empty(); }
   void Require(bool condition) { ok_ &= condition; }
@@ -30,7 +30,7 @@ class LaneArchive {
   void Values(std::span<T> values) {
     static_assert(std::is_trivially_copyable_v<T>);
     if (!loading()) {
-      out_->append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+      std::memcpy(Give(values.size_bytes()), values.data(), values.size_bytes());
     } else if (const char* bytes = Take(values.size_bytes())) {
       std::memcpy(values.data(), bytes, values.size_bytes());
     }
@@ -47,8 +47,15 @@ class LaneArchive {
   }
 
  private:
-  LaneArchive(int lane, std::string* out, std::string_view in) : lane_(lane), out_(out), in_(in) {}
+  LaneArchive(int lane, bool loading, std::string_view in)
+      : lane_(lane), loading_(loading), in_(in) {}
 
+  char* Give(size_t size) {
+    constexpr size_t kUsualBytes = 4096;
+    if (saved_bytes_ + size > out_.size())
+      out_.resize(std::max(kUsualBytes, 2 * (saved_bytes_ + size)));
+    return out_.data() + std::exchange(saved_bytes_, saved_bytes_ + size);
+  }
   const char* Take(size_t size) {
     Require(size <= in_.size());
     return ok_ ? std::exchange(in_, in_.substr(size)).data() : nullptr;
@@ -65,21 +72,22 @@ class LaneArchive {
     }
   }
 
-  void Column(std::span<Lanes> rows) {
-    const size_t size = rows.size() * sizeof(float);
+  [[gnu::always_inline]] void Column(std::span<Lanes> rows) {
+    const int lane = lane_;
     if (!loading()) {
-      out_->resize(out_->size() + size);
-      char* bytes = out_->data() + out_->size() - size;
-      for (const Lanes& row : rows)
-        std::memcpy(std::exchange(bytes, bytes + sizeof(float)), &row[lane_], sizeof(float));
-    } else if (const char* bytes = Take(size)) {
-      for (Lanes& row : rows)
-        std::memcpy(&row[lane_], std::exchange(bytes, bytes + sizeof(float)), sizeof(float));
+      char* bytes = Give(rows.size() * sizeof(float));
+      for (size_t i = 0; i < rows.size(); ++i)
+        std::memcpy(bytes + i * sizeof(float), &rows[i][lane], sizeof(float));
+    } else if (const char* bytes = Take(rows.size() * sizeof(float))) {
+      for (size_t i = 0; i < rows.size(); ++i)
+        std::memcpy(&rows[i][lane], bytes + i * sizeof(float), sizeof(float));
     }
   }
 
   const int lane_;
-  std::string* out_;
+  const bool loading_;
+  std::string out_;
+  size_t saved_bytes_ = 0;
   std::string_view in_;
   bool ok_ = true;
 };

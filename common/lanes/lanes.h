@@ -3,6 +3,7 @@
 #ifndef STRIDE_COMMON_LANES_LANES_H_
 #define STRIDE_COMMON_LANES_LANES_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -17,16 +18,15 @@ inline constexpr int kLanes = 16;
 
 // One quantity of every robot in a batch.
 struct alignas(64) Lanes {
-  static Lanes All(double value) {
-    Lanes lanes;
-    lanes.values.fill(static_cast<float>(value));
-    return lanes;
-  }
-  // Applies a function of numbers to each lane.
-  static Lanes Map(const auto& function, const auto&... arguments) {
+  // Applies a function of numbers to each lane, in a loop that the compiler vectorises.
+  [[gnu::always_inline]] static Lanes Map(const auto& function, const auto&... arguments) {
     Lanes result;
+#pragma GCC unroll 4
     for (int lane = 0; lane < kLanes; ++lane) result[lane] = function(arguments[lane]...);
     return result;
+  }
+  static Lanes All(double value) {
+    return Map([&] { return static_cast<float>(value); });
   }
 
   float& operator[](int lane) { return values[lane]; }
@@ -46,7 +46,7 @@ using Lanes3 = std::array<Lanes, 3>;
 using Lanes4 = std::array<Lanes, 4>;
 
 inline Lanes Clamped(const Lanes& lanes, float min, float max) {
-  return Lanes::Map([&](float x) { return x < min ? min : x > max ? max : x; }, lanes);
+  return Lanes::Map([&](float x) { return std::min(std::max(x, min), max); }, lanes);
 }
 
 inline Vector3 InLane(const Lanes3& v, int lane) { return {v[0][lane], v[1][lane], v[2][lane]}; }

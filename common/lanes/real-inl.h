@@ -21,11 +21,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, kLanes>;
 inline constexpr int kWidth = hn::MaxLanes(Tag());
 
-struct Mask {
+// Alignments are written out, since containers are compiled without the wider vectors and would
+// not know them.
+struct alignas(sizeof(hn::Mask<Tag>)) Mask {
   hn::Mask<Tag> bits;
 };
 
-struct Real {
+struct alignas(kWidth * sizeof(float)) Real {
   Real() = default;
   // NOLINTBEGIN(google-explicit-constructor): constants and Highway's results are used as they are.
   HWY_INLINE Real(float value) : raw(hn::Set(Tag(), value)) {}

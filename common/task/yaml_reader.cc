@@ -158,7 +158,11 @@ class Reader {
         Message* entry = found == names.end() ? access->AddMessage(message, field)
                                               : FindEntry(message, field, name.Scalar());
         entry->GetReflection()->SetString(entry, type->map_key(), name.Scalar());
-        SetField(value, child, entry, type->map_value());
+        if (type->map_value()->message_type() == nullptr) {
+          SetScalar(value, child, entry, type->map_value(), field);
+        } else {
+          SetField(value, child, entry, type->map_value());
+        }
       } else if (found == names.end()) {
         std::ranges::sort(names);
         Fail(name, key, Unknown("entry to remove", name.Scalar(), names));

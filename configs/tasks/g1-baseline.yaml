@@ -65,6 +65,13 @@ curricula:
     over_steps: [700000, 1500000]
 
 networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
-ppo: {gamma: 0.99, lambda: 0.8, minibatches: 4, anneal: {fraction: 0.6}, learning_rate: 1e-3, adaptation: {target_kl: 0.04}}
+ppo:
+  gamma: 0.99
+  lambda: 0.8
+  epochs: 3
+  minibatches: 4
+  learning_rate: 1e-3
+  adaptation: {target_kl: 0.04}
+  anneal: {fraction: 0.6}
 rollout: {environments: 256, steps: 16, shard_size: 32}
 evaluation: {every_steps: 200000}

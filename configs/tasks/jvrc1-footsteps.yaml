@@ -3,7 +3,7 @@ robot: jvrc1
 steps: 16000000
 
 control: {rate_hz: 40, action_scale_rad: 0.3, stiffness_factor: 2, damping_factor: 0.7}
-physics: {rate_hz: 120, solver_iterations: 4, line_search_iterations: 5, tolerance: 1e-4, joint_friction: false}
+physics: {rate_hz: 200}
 episode: {length_s: 16.5, fall_tilt_deg: 45, fall_height_fraction: 0.65, fall_off_plan_m: 0.45}
 gait: {period_base_s: 1.2, period_span_s: 0, stance_fraction: 0.6}
 

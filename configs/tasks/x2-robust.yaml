@@ -72,6 +72,7 @@ ppo:
   lambda: 0.92
   clip: 0.25
   entropy: 0.004
+  epochs: 3
   minibatches: 6
   adaptation: {target_kl: 0.035}
   anneal: {fraction: 0.6, final_std: 0.15}

@@ -3,14 +3,8 @@ robot: x2
 steps: 4000000
 
 control: {action_scale_rad: 0.25, full_torque_speed_fraction: 0.5}
-# Cheap physics to train on. Every test of a policy runs at full fidelity.
-physics:
-  rate_hz: 100
-  solver_iterations: 4
-  line_search_iterations: 5
-  tolerance: 1e-4
-  joint_friction: false
-  collisions: soles
+# Every test of a policy runs at 500 Hz, with all collisions and nothing welded.
+physics: {rate_hz: 200, collisions: soles, welded_joints: [wrists, head]}
 episode: {fall_tilt_deg: 45, fall_height_fraction: 0.7}
 
 # One brisk cadence is learnt sooner than one that slows with the command.
@@ -93,6 +87,7 @@ ppo:
   lambda: 0.9
   clip: 0.3
   entropy: 0.003
+  epochs: 1 # Simulating a new step costs no more than learning from an old one again.
   minibatches: 8
   mirror: tied
   critic_learning_rate: 1e-3

@@ -40,6 +40,15 @@ const v1::Weights& FinalWeights(const v1::Checkpoint& state) {
   return state.evaluation().has_best() ? state.evaluation().best() : LatestWeights(state);
 }
 
+bool IsJudged(const v1::Checkpoint& state) {
+  return state.evaluation().has_final() &&
+         state.evaluation().final().update() == FinalWeights(state).version();
+}
+
+const v1::Verdict& FinalVerdict(const v1::Checkpoint& state) {
+  return IsJudged(state) ? state.evaluation().final().verdict() : state.evaluation().best_verdict();
+}
+
 std::string WeightsSha256(const v1::Checkpoint& state) {
   return Sha256(Serialize(LatestWeights(state).network()));
 }

@@ -20,6 +20,10 @@ int64_t StepsOf(const v1::Checkpoint& state);
 const v1::Weights& LatestWeights(const v1::Checkpoint& state);
 // The best that has walked, or else the latest.
 const v1::Weights& FinalWeights(const v1::Checkpoint& state);
+// Whether MuJoCo has tested those, as it does when the task is done.
+bool IsJudged(const v1::Checkpoint& state);
+// That test's verdict, or until then the one from training.
+const v1::Verdict& FinalVerdict(const v1::Checkpoint& state);
 // Of the latest policy network and its normaliser.
 std::string WeightsSha256(const v1::Checkpoint& state);
 

@@ -1,5 +1,6 @@
 #include "services/cli/bench_command.h"
 
+#include "actor/evaluation/engine_timing.h"
 #include "actor/worker.h"
 #include "common/clock.h"
 #include "common/task/task.h"
@@ -43,7 +44,7 @@ class Meter final : public TrainingObserver {
   double seconds_, start_s_ = 0, start_cpu_s_ = 0;
 };
 
-// Microseconds for each step, with nothing else running.
+// With nothing else running.
 absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
   constexpr double kEachS = 1;
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(state.bundle()));
@@ -78,12 +79,22 @@ absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
     const ScopedTimer timer(&update_s);
     ppo->Update(segments, 0);
   }
-  return Json{{"mj_step", 1e6 * physics_s / steps},
-              {"environment", 1e6 * (rollout_s - physics_s - inference_s) / steps},
-              {"inference", 1e6 * inference_s / steps},
-              {"serialization", 1e6 * coding_s / steps},
-              {"ppo_update", 1e6 * update_s / (updates * BatchSteps(task))},
-              {"matrix_product_floor", 1e6 * MatmulFloorS(state, compiled->shape)}};
+  Json parts{{"physics", 1e6 * physics_s / steps},
+             {"environment", 1e6 * (rollout_s - physics_s - inference_s) / steps},
+             {"inference", 1e6 * inference_s / steps},
+             {"serialization", 1e6 * coding_s / steps},
+             {"ppo_update", 1e6 * update_s / (updates * BatchSteps(task))},
+             {"matrix_product_floor", 1e6 * MatmulFloorS(state, compiled->shape)}};
+  Json engine{{"name", compiled->engine == v1::ENGINE_BATCHED ? "batched" : "mujoco"}}, speedup;
+  if (compiled->engine == v1::ENGINE_BATCHED) {
+    const EngineTimes times = TimeEngines(compiled, network, 2 * kEachS);
+    engine.update({{"instruction_set", InstructionSet()},
+                   {"lanes", VectorWidth()},
+                   {"microseconds_per_physics_step", times.batched_us},
+                   {"microseconds_per_mj_step", times.mj_step_us}});
+    speedup = times.mj_step_us / times.batched_us;
+  }
+  return Json{{"microseconds_per_step", parts}, {"engine", engine}, {"physics_speedup", speedup}};
 }
 
 }  // namespace
@@ -99,11 +110,12 @@ absl::Status BenchCommand(TrainOptions options, double seconds, bool as_json) {
   Meter meter(seconds);
   ABSL_ASSIGN_OR_RETURN(const TrainOutcome outcome, Train(options, {&meter}));
   if (!meter.WantsToStop()) return absl::CancelledError("stopped early");
-  ABSL_ASSIGN_OR_RETURN(const Json parts, TimeParts(outcome.state));
+  ABSL_ASSIGN_OR_RETURN(const Json timed, TimeParts(outcome.state));
+  const Json& parts = timed["microseconds_per_step"];
 
   const v1::Compute& compute = outcome.state.compute();
   const double cpu_s = meter.learner_cpu_s + meter.actors_cpu_s;
-  const double actor_us = parts["mj_step"].get<double>() + parts["environment"].get<double>() +
+  const double actor_us = parts["physics"].get<double>() + parts["environment"].get<double>() +
                           parts["inference"].get<double>();
   const double update_us = parts["ppo_update"];
   // With more threads, the update's own CPU time cannot be told from the transport's.
@@ -116,6 +128,8 @@ absl::Status BenchCommand(TrainOptions options, double seconds, bool as_json) {
          {"cores_busy_fraction", cpu_s / (meter.wall_s * UsableCores())},
          {"transport_cpu_fraction", transport},
          {"microseconds_per_step", parts},
+         {"physics_speedup", timed["physics_speedup"]},
+         {"engine", timed["engine"]},
          {"limited_by", meter.learn_s > 0.9 * meter.wall_s ? "learner" : "actors"},
          {"actor_cores_per_learner_core", actor_us / (update_us * compute.threads())},
          {"compute", ToJson(compute)}},

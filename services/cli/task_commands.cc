@@ -37,6 +37,13 @@ absl::Status ImportCommand(const ImportOptions& options) {
 
 absl::Status CheckCommand(const CheckOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(options.task, options.settings));
+  if (!compiled->engine_note.empty())
+    std::cout << "It will train on MuJoCo, because the batched engine cannot do this model: "
+              << compiled->engine_note << "\n";
+  if (const auto& welded = compiled->test_robot->welded_joints; !welded.empty()) {
+    std::cout << "The model lacks these held joints, so training and tests take them to be rigid: "
+              << absl::StrJoin(NamesOf(welded), ", ") << "\n";
+  }
   int failed = 0;
   for (const Finding& finding : ReviewTask(compiled)) {
     std::cout << finding.question << (finding.passed ? " yes: " : " NO: ") << finding.answer

@@ -24,14 +24,20 @@ absl::Status TrainCommand(const TrainOptions& options) {
   const bool unfinished = StepsOf(state) < state.bundle().task().steps() || outcome.stopped;
   std::cout << absl::StrFormat("%s at %d steps, after %.0f s. ", unfinished ? "Saved" : "Done",
                                StepsOf(state), state.elapsed_s());
-  if (evaluation.has_best()) {
-    std::cout << absl::StrFormat("The robot walks, and first did after %.0f s.\n",
-                                 evaluation.seconds_to_walk());
-    for (const std::string& failure : evaluation.best_verdict().failures())
-      std::cout << "But " << failure << ".\n";
+  const v1::Verdict& verdict = FinalVerdict(state);
+  if (verdict.walks()) {
+    std::cout << "The robot walks" << (IsJudged(state) ? " on MuJoCo" : " in training's own tests");
+    if (evaluation.has_seconds_to_walk())
+      std::cout << absl::StrFormat(", and first did after %.0f s", evaluation.seconds_to_walk());
+    std::cout << ".\n";
   } else {
-    std::cout << "No policy has passed the walk test.\n";
+    std::cout
+        << (evaluation.has_best()
+                ? "The final policy passed the walk test in training, but fails it on MuJoCo.\n"
+                : "No policy has passed the walk test.\n");
   }
+  for (const std::string& failure : verdict.failures())
+    std::cout << (verdict.walks() ? "But " : "Its ") << failure << ".\n";
   if (unfinished) {
     std::cout << "Next: " << stride << " train --out " << run << " --resume\n";
   } else {

@@ -52,28 +52,30 @@ Json StateJson(const v1::Checkpoint& state) {
                        {"verdicts", ToJson(curriculum)["verdicts"]}};
   }
   const bool walked = evaluation.has_seconds_to_walk();
-  return {{"task", state.bundle().name()},
-          {"seed", task.seed()},
-          {"steps", StepsOf(state)},
-          {"updates", state.updates()},
-          {"weights_sha256", WeightsSha256(state)},
-          {"elapsed_s", state.elapsed_s()},
-          {"walks", evaluation.has_best()},
-          {"seconds_to_walk", walked ? Json(evaluation.seconds_to_walk()) : Json()},
-          {"steps_to_walk", walked ? Json(evaluation.steps_to_walk()) : Json()},
-          {"final_policy_update", FinalWeights(state).version()},
-          {"final_policy_test", walked ? VerdictJson(evaluation.best_verdict()) : Json()},
-          {"curricula", curricula},
-          {"diverged_steps", state.diverged_steps()},
-          {"skipped_updates", state.skipped_updates()},
-          {"reproducible", state.not_reproducible().empty()},
-          {"not_reproducible_because", state.not_reproducible()},
-          {"compute", ToJson(state.compute())},
-          {"command", state.command()},
-          {"versions",
-           {{"stride", state.stride_version()},
-            {"checkpoint_format", kCheckpointFile.format_version},
-            {"policy_format", kPolicyFile.format_version}}}};
+  return {
+      {"task", state.bundle().name()},
+      {"seed", task.seed()},
+      {"steps", StepsOf(state)},
+      {"updates", state.updates()},
+      {"weights_sha256", WeightsSha256(state)},
+      {"elapsed_s", state.elapsed_s()},
+      {"walks", FinalVerdict(state).walks()},
+      {"seconds_to_walk", walked ? Json(evaluation.seconds_to_walk()) : Json()},
+      {"steps_to_walk", walked ? Json(evaluation.steps_to_walk()) : Json()},
+      {"final_policy_update", FinalWeights(state).version()},
+      {"final_policy_test", walked || IsJudged(state) ? VerdictJson(FinalVerdict(state)) : Json()},
+      {"final_policy_judged_by_mujoco", IsJudged(state)},
+      {"curricula", curricula},
+      {"diverged_steps", state.diverged_steps()},
+      {"skipped_updates", state.skipped_updates()},
+      {"reproducible", state.not_reproducible().empty()},
+      {"not_reproducible_because", state.not_reproducible()},
+      {"compute", ToJson(state.compute())},
+      {"command", state.command()},
+      {"versions",
+       {{"stride", state.stride_version()},
+        {"checkpoint_format", kCheckpointFile.format_version},
+        {"policy_format", kPolicyFile.format_version}}}};
 }
 
 absl::StatusOr<Json> AnimationJson(const Policy& policy) {

@@ -78,6 +78,9 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
                      actor_count, " local actors, in ", run.state.compute().precision(),
                      "\nlistening on ", server->address().ToString(), " with metrics at ",
                      metrics->url(), "\nwatch it at ", page->url()));
+    if (!run.compiled->engine_note.empty())
+      Say("training on MuJoCo, which is slower, because the batched engine cannot do this model: " +
+          run.compiled->engine_note);
     if (actor_count == 0) {
       Say(absl::StrCat("add actors with: ", CommandName(), " actor ",
                        absl::StrJoin(arguments, " ", [](std::string* out, const std::string& word) {
@@ -94,7 +97,7 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   if (trained.ok() && options.report && StepsOf(run.state) >= task.steps()) {
     Say("writing the report");
     const auto report =
-        WriteReport(folder, run.state, /*thorough=*/run.state.evaluation().has_best());
+        WriteReport(folder, run.state, /*thorough=*/FinalVerdict(run.state).walks());
     if (!report.ok())
       Say(absl::StrCat("the run is saved, but has no report: ", report.status().message()));
   }

@@ -10,8 +10,8 @@
 namespace stride {
 
 // For a fixture whose parameter is the engine.
-#define STRIDE_ON_BOTH_ENGINES(suite)                                   \
-  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(v1::ENGINE_MUJOCO), \
+#define STRIDE_ON_BOTH_ENGINES(suite)                                                       \
+  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(v1::ENGINE_BATCHED, v1::ENGINE_MUJOCO), \
                            [](const auto& test) { return v1::Engine_Name(test.param); })
 
 // A Range or Factor of one value, as text.

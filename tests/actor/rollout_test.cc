@@ -50,10 +50,9 @@ std::string Spun(const std::shared_ptr<const CompiledTask>& compiled, const std:
   environment.Transfer(load);
   EXPECT_TRUE(load.ok());
   environment.simulation().Kick(0, {}, {0, spin_rad_s, 0});
-  std::string spun = state.substr(0, kEpisodeBytes);
-  LaneArchive save = LaneArchive::Saving(0, &spun);
+  LaneArchive save = LaneArchive::Saving(0);
   environment.Transfer(save);
-  return spun;
+  return absl::StrCat(state.substr(0, kEpisodeBytes), save.saved());
 }
 
 TEST(RolloutTest, ADivergedEnvironmentIsMarkedAndStartsAgainAndHarmsNoOther) {

@@ -1,5 +1,7 @@
 #include "actor/env/environment.h"
 
+#include <set>
+
 #include "actor/env/commands/velocity_commands.h"
 #include "tests/support.h"
 
@@ -43,6 +45,48 @@ TEST(EnvironmentTest, PushesAndKicksComeOnTimeAndWithinTheirLevel) {
     EXPECT_LT(PlanarNorm(robot.Run(10).velocity_yaw_m_s), 1e-6);
     EXPECT_THAT(PlanarNorm(robot.Run(1).velocity_yaw_m_s),
                 AllOf(testing::Gt(0.02), testing::Lt(0.71)));
+  }
+}
+
+TEST(EnvironmentTest, PunchesComeAboutAsOftenAsAskedAndFromAllSides) {
+  Floating robot({"randomization.punch={interval_s: 0.2, force_n: [40, 50], duration_s: 0.03}"});
+  std::set<int> bodies;
+  Vector3 sum_n{};
+  int punches = 0;
+  for (int step = 0; step < 2000; ++step) {
+    if (step % 20 == 0) robot.Reset();
+    const Loads& loads = robot.environment.simulation().physics().loads;
+    const Vector3 before_n = InLane(loads.force_world_n, 0);
+    robot.Run(1);
+    const Vector3 force_n = InLane(loads.force_world_n, 0);
+    if (force_n == before_n) continue;
+    ++punches;
+    EXPECT_THAT(Norm(force_n), AllOf(testing::Ge(40), testing::Le(50)));
+    sum_n = Plus(sum_n, force_n);
+    bodies.insert(loads.forced_body[0]);
+  }
+  EXPECT_NEAR(punches, 200, 45);
+  EXPECT_LT(Norm(sum_n) / punches, 10);
+  EXPECT_GE(bodies.size(), 28);
+}
+
+TEST(EnvironmentTest, TheArmsWanderAtTheirPaceAndWithinTheirReachAndNothingElseDoes) {
+  Floating robot({"randomization.wander={interval_s: 0.4, step_rad: 0.25, reach_rad: 0.4}"});
+  const std::vector<JointSpec>& joints = robot.environment.simulation().robot().joints;
+  JointValues furthest_rad{}, fastest_rad_s{};
+  for (int step = 0; step < 3000; ++step) {
+    if (step % 60 == 0) robot.Reset();  // Before it lands.
+    const SensorFrame sensors = robot.Run(1).exact;
+    for (size_t j = 0; j < joints.size(); ++j) {
+      furthest_rad[j] =
+          std::max(furthest_rad[j], std::abs(sensors.joint_positions_rad[j] - joints[j].rest_rad));
+      fastest_rad_s[j] = std::max(fastest_rad_s[j], std::abs(sensors.joint_velocities_rad_s[j]));
+    }
+  }
+  for (int j = 0; const JointSpec& joint : joints) {
+    EXPECT_EQ(furthest_rad[j] > 0.2, Covers("arms", joint)) << joint.name;
+    EXPECT_LT(furthest_rad[j], 0.45) << joint.name;
+    EXPECT_LT(fastest_rad_s[j++], 1) << joint.name;
   }
 }
 

@@ -38,7 +38,7 @@ double KneeBendRad(auto&& rig, double offset_rad, int steps) {
 TEST_P(SimulationTest, TheGroundCarriesTheWeightThatWasDrawn) {
   EXPECT_NEAR(WeightN(X2("")), 41.97 * 9.81, 8);
   EXPECT_NEAR(WeightN(X2(Fixed("trunk_added_mass_kg", 8))), 49.97 * 9.81, 10);
-  EXPECT_NEAR(WeightN(X2(Fixed("link_mass_factor", 1.5))), (25.32 + 1.5 * 16.65) * 9.81, 10);
+  EXPECT_NEAR(WeightN(X2(Fixed("link_mass_factor", 1.5))), (10.14 + 1.5 * 31.82) * 9.81, 10);
 }
 
 TEST_P(SimulationTest, DrawsDoNotPileUpOverResets) {
@@ -85,6 +85,92 @@ TEST_P(SimulationTest, SofterGroundGivesMoreAndBouncyGroundKicksHarder) {
     return fastest_m_s;
   };
   EXPECT_GT(rebound_m_s(0.8), rebound_m_s(0) + 0.01);
+}
+
+// A ball that is dropped, with two light feet that stay above it.
+TEST_P(SimulationTest, NoRestitutionOrComplianceAddsEnergy) {
+  v1::TaskBundle ball;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(R"(
+      robot { imu_link: "ball" left_foot: "left" right_foot: "right"
+              joints { name: "spin" mirror: "spin" torque_limit_nm: 1 speed_limit_rad_s: 1 } }
+      mjcf: '<mujoco><worldbody><body name="ball"><freejoint/><geom size="2" density="0.3"/>'
+            '<body name="left"><joint name="spin" armature="1"/><geom size="0.01"/></body>'
+            '<body name="right"><geom size="0.01"/></body></body></worldbody></mujoco>')",
+                                                            &ball));
+  for (const double rate_hz : {50, 100, 200, 500}) {
+    v1::Physics physics;
+    physics.set_rate_hz(rate_hz);
+    Diagnostics diagnostics;
+    const auto robot = RobotModel::Build(ball, physics, {}, &diagnostics).value();
+    for (const double restitution : {0.0, 0.3, 0.6, 0.8, 0.95}) {
+      for (const double compliance_s : {0.0, 0.01, 0.1, 0.5}) {
+        for (double drop_m = 0.02; drop_m < 0.5; drop_m *= 1.6) {
+          Rig rig(robot, GetParam(),
+                  Fixed("restitution", restitution) + Fixed("contact_compliance_s", compliance_s),
+                  2 + drop_m);
+          double highest_m = 0;
+          for (int step = 0; step < 100; ++step)
+            highest_m = std::max(highest_m, rig.Run(1).position_world_m[2] - 2);
+          ASSERT_LT(highest_m, drop_m)
+              << rate_hz << " Hz, " << restitution << ", " << compliance_s << " s";
+        }
+      }
+    }
+  }
+}
+
+TEST_P(SimulationTest, RotorInertiaSlowsAJointAndFrictionStopsItShort) {
+  const auto bend_rad = [](const std::string& ranges, int steps) {
+    return KneeBendRad(X2(ranges, kAloftM), 0.2, steps);
+  };
+  EXPECT_LT(bend_rad(Fixed("rotor_inertia_factor", 10), 1), 0.5 * bend_rad("", 1));
+  // 30 N m is all that the knee's gain gives at this error. What is left is the soft constraint's
+  // creep.
+  EXPECT_LT(bend_rad(Fixed("joint_friction_factor", 100), 2), 0.3 * bend_rad("", 2));
+}
+
+int JointNamed(const Rig& rig, const std::string& name) {
+  const auto& joints = rig.simulation.robot().joints;
+  return static_cast<int>(std::ranges::find(joints, name, &JointSpec::name) - joints.begin());
+}
+
+TEST_P(SimulationTest, AHeldJointIsASpringWithItsOwnGainsAndPose) {
+  const auto sag_rad = [](const std::string& ranges) {
+    Rig rig = X2(ranges + Fixed("joint_friction_factor", 0), 0, {"control.pose_rad={elbow: -1.5}"});
+    // The mean, because the trunk still bounces on its legs.
+    rig.Run(10);
+    double sum_rad = 0;
+    for (int step = 0; step < 25; ++step)
+      sum_rad += rig.Run(1).exact.joint_positions_rad[JointNamed(rig, "right_elbow_joint")];
+    return sum_rad / 25 + 1.5;
+  };
+  // The forearm and hand, of 1.64 kg with their centre 0.16 m out, hang on a gain of 40 N m / rad.
+  EXPECT_NEAR(sag_rad(""), 1.64 * 9.81 * 0.16 / 40, 0.015);
+  EXPECT_NEAR(sag_rad(Fixed("held_kp_factor", 2)), sag_rad("") / 2, 0.005);
+  EXPECT_NEAR(sag_rad(Fixed("kp_factor", 2)), sag_rad(""), 0.005);
+}
+
+TEST_P(SimulationTest, HeldDampingSlowsAHeldJoint) {
+  const auto moved_rad = [](double factor) {
+    Rig rig = X2(Fixed("held_kd_factor", factor), kAloftM);
+    const int elbow = JointNamed(rig, "left_elbow_joint");
+    rig.simulation.actuators().held_target_rad(elbow)[0] -= 0.3F;
+    return -0.3 - rig.Run(3).exact.joint_positions_rad[elbow];
+  };
+  EXPECT_LT(moved_rad(4), 0.7 * moved_rad(1));
+}
+
+TEST_P(SimulationTest, APunchOnAnyLinkGivesTheRobotItsImpulse) {
+  for (int body = 1; body <= 32; body += 5) {
+    Rig rig = X2("", kAloftM);
+    const auto com_y_m = [&](int steps) {
+      const double base_m = rig.Run(steps).position_world_m[1];
+      return base_m + rig.simulation.physics().measured.com_m[1][0];
+    };
+    rig.simulation.Punch(0, body, {0, 100, 0}, 0.033);
+    const double before_m = com_y_m(10);
+    EXPECT_NEAR((com_y_m(10) - before_m) / 0.2 * 41.97, 100 * 0.033, 0.1) << body;
+  }
 }
 
 TEST_P(SimulationTest, GainsAndStrengthChangeHowFastAJointFollows) {

@@ -10,8 +10,9 @@ namespace {
 
 class TerrainTest : public testing::TestWithParam<v1::Engine> {
  protected:
-  Rig On(const std::string& kind, double size, const std::string& more = "") const {
-    return {rough_, GetParam(), "terrain {" + Fixed(kind, size) + "}" + more};
+  Rig On(const std::string& kind, double size, const std::string& more = "",
+         double height_m = 0) const {
+    return {rough_, GetParam(), "terrain {" + Fixed(kind, size) + "}" + more, height_m};
   }
 
   // Heights along a line across the map, where MuJoCo's own ray finds them.
@@ -57,6 +58,8 @@ TEST_P(TerrainTest, EachKindHasTheSizeAskedFor) {
 }
 
 TEST_P(TerrainTest, LevelRoughGroundIsThePlaneToARobotThatStandsAndThenFalls) {
+  // Just above the ground, or rounding would decide whether the first step touches it.
+  constexpr double kStartM = 0.79;
   const auto travel_m = [](Rig rig) {
     const Vector3 start_m = rig.Run(0).position_world_m;
     rig.simulation.Kick(0, {0.6, 0.2, 0}, {});
@@ -67,8 +70,8 @@ TEST_P(TerrainTest, LevelRoughGroundIsThePlaneToARobotThatStandsAndThenFalls) {
   const auto plane =
       Task("g1-rough", {"physics.collisions=all", "randomization.terrain=null", "curricula=null"})
           ->robot;
-  EXPECT_THAT(travel_m(On("bump_height_m", 1e-7)),
-              Pointwise(DoubleNear(1e-3), travel_m({plane, GetParam(), ""})));
+  EXPECT_THAT(travel_m(On("bump_height_m", 1e-7, "", kStartM)),
+              Pointwise(DoubleNear(1e-3), travel_m({plane, GetParam(), "", kStartM})));
 }
 
 // The ground's slope along x and y under a foot, if all of its spheres are on one plane.
@@ -99,10 +102,13 @@ TEST_P(TerrainTest, SlopesAndStepsPushAlongTheirNormals) {
     for (int start = 0; start < 30; ++start, rig.Reset()) {
       const BodyState state = rig.Run(3);
       for (int foot = 0; foot < 2; ++foot) {
-        const auto [x_n, y_n, z_n] = state.feet[foot].force_world_n;
+        const Vector3& force_n = state.feet[foot].force_world_n;
         const std::optional<Vector3> slope = SlopeUnder(rig.simulation, foot);
-        if (z_n < 10 || !slope) continue;
-        EXPECT_THAT((Vector3{-x_n / z_n, -y_n / z_n, 0}), Pointwise(DoubleNear(0.012), *slope))
+        if (force_n[2] < 10 || !slope) continue;
+        const Vector3 normal = Minus({0, 0, 1}, *slope);
+        EXPECT_LT(
+            Distance(Lerp({}, force_n, 1 / Norm(force_n)), Lerp({}, normal, 1 / Norm(normal))),
+            0.0101)
             << kind;
         ++checked;
       }
