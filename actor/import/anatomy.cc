@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "actor/import/upper_body.h"
 #include "common/base/geometry.h"
+#include "common/policy/sensor_frame.h"
 
 namespace stride {
 
@@ -85,25 +87,23 @@ absl::Status AssignRoles(const Anatomy& anatomy, v1::Side side, Leg* leg) {
 
 Vector3d Mirrored(const Vector3d& point_m) { return {point_m.x(), -point_m.y(), point_m.z()}; }
 
-absl::Status PairMirrors(Anatomy* anatomy) {
-  Diagnostics diagnostics;
-  for (MovingJoint& joint : anatomy->joints) {
-    const SourceJoint& source = (*anatomy)[joint];
+// Leaves the mirror at -1 for a joint that has no mirror image in the list.
+void PairMirrors(const Anatomy& anatomy, std::span<MovingJoint> joints) {
+  for (MovingJoint& joint : joints) {
+    const SourceJoint& source = anatomy[joint];
     // An axis of rotation mirrors the other way round from a point.
     const Vector3d axis = -Mirrored(source.axis);
     const auto miss = [&](const MovingJoint& other) {
-      return ((*anatomy)[other].anchor_m - Mirrored(source.anchor_m)).norm() / anatomy->leg_m + 1 -
-             std::abs((*anatomy)[other].axis.dot(axis));
+      return (anatomy[other].anchor_m - Mirrored(source.anchor_m)).norm() / anatomy.leg_m + 1 -
+             std::abs(anatomy[other].axis.dot(axis));
     };
-    const auto twin = std::ranges::min_element(anatomy->joints, {}, miss);
-    joint.mirror = static_cast<int>(twin - anatomy->joints.begin());
-    joint.mirror_sign = (*anatomy)[*twin].axis.dot(axis) > 0 ? 1 : -1;
+    const auto twin = std::ranges::min_element(joints, {}, miss);
+    if (miss(*twin) > 0.1) continue;
+    joint.mirror = static_cast<int>(twin - joints.begin());
+    joint.mirror_sign = anatomy[*twin].axis.dot(axis) > 0 ? 1 : -1;
     if (joint.role == v1::JOINT_ROLE_OTHER && &*twin != &joint)
       joint.side = source.anchor_m.y() > 0 ? v1::SIDE_LEFT : v1::SIDE_RIGHT;
-    if (miss(*twin) > 0.1)
-      diagnostics.AddAt("joint", Quoted(source.name), "no moving joint is its mirror image");
   }
-  return diagnostics.ToStatus();
 }
 
 void FindSole(int leg, Anatomy* anatomy) {
@@ -174,7 +174,11 @@ absl::Status KeepOrFreeze(std::span<const std::string> keep, Anatomy* anatomy) {
         continue;
       others.push_back(joint.name);
       body.SetAngle(i, j, joint.Clamp(joint.angle_rad));
-      if (std::ranges::count(keep, joint.name) > 0) anatomy->joints.push_back({i, j});
+      if (std::ranges::count(keep, joint.name) > 0) {
+        anatomy->joints.push_back({i, j});
+      } else if (!joint.coupled) {
+        anatomy->held.push_back({i, j});
+      }
     }
   }
   for (const std::string& name : keep) {
@@ -184,12 +188,32 @@ absl::Status KeepOrFreeze(std::span<const std::string> keep, Anatomy* anatomy) {
   return absl::OkStatus();
 }
 
+void WeldExcess(Anatomy* anatomy) {
+  std::vector<MovingJoint>& held = anatomy->held;
+  if (anatomy->joints.size() + held.size() <= kMaxJoints) return;
+  while (anatomy->joints.size() + held.size() > kMaxJoints && !held.empty()) {
+    // Of equally weak joints, the one furthest out goes first.
+    const auto weakest = std::ranges::min_element(
+        held.rbegin(), held.rend(), {},
+        [&](const MovingJoint& joint) { return (*anatomy)[joint].torque_nm; });
+    held.erase(std::next(weakest).base());
+  }
+  anatomy->body.notes.push_back(absl::StrCat(
+      "a policy lists at most ", kMaxJoints,
+      " joints, so the weakest ones are welded in the model, and left for you to hold"));
+}
+
 }  // namespace
 
 int Anatomy::GroupOf(int link) const {
-  while (link > 0 && std::ranges::count(joints, link, &MovingJoint::link) == 0)
+  while (link > 0 && std::ranges::count(joints, link, &MovingJoint::link) == 0 &&
+         std::ranges::count(held, link, &MovingJoint::link) == 0)
     link = body.links[link].parent;
   return link;
+}
+
+bool Anatomy::IsInFoot(int link) const {
+  return body.IsUnder(link, feet[0]) || body.IsUnder(link, feet[1]);
 }
 
 const MovingJoint& Anatomy::Find(int leg, v1::JointRole role) const {
@@ -225,7 +249,17 @@ absl::StatusOr<Anatomy> Analyze(Description description, std::span<const std::st
     return Invalid("the legs are ", anatomy.leg_m, " m long. Are lengths in metres, with z up?");
   }
   ABSL_RETURN_IF_ERROR(KeepOrFreeze(keep, &anatomy));
-  ABSL_RETURN_IF_ERROR(PairMirrors(&anatomy));
+  WeldExcess(&anatomy);
+  PairMirrors(anatomy, anatomy.joints);
+  PairMirrors(anatomy, anatomy.held);
+  Diagnostics diagnostics;
+  for (const MovingJoint& joint : anatomy.joints) {
+    if (joint.mirror < 0)
+      diagnostics.AddAt("joint", Quoted(anatomy[joint].name),
+                        "no moving joint is its mirror image");
+  }
+  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+  AssignUpperBodyRoles(&anatomy);
   return anatomy;
 }
 

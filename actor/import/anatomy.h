@@ -15,7 +15,7 @@ struct MovingJoint {
   size_t index;
   v1::JointRole role = v1::JOINT_ROLE_OTHER;
   v1::Side side = v1::SIDE_MIDDLE;
-  // In Anatomy::joints.
+  // In the same list of Anatomy, or -1.
   int mirror = -1, mirror_sign = 1;
   double rest_rad = 0;
 };
@@ -27,14 +27,17 @@ struct Anatomy {
   const SourceJoint& operator[](const MovingJoint& joint) const {
     return body.links[joint.link].joints[joint.index];
   }
-  // The link that this one is welded to once the other joints are frozen.
+  // The nearest link, from this one up, that is the root or has a driven or held joint.
   int GroupOf(int link) const;
+  bool IsInFoot(int link) const;
   const MovingJoint& Find(int leg, v1::JointRole role) const;
 
   // Facing x, with the root at the origin and the frozen joints at their pose.
   Description body;
   // The left leg from the hip down, the right leg, then any others that were asked for.
   std::vector<MovingJoint> joints;
+  // The other hinges, which the robot holds at their pose.
+  std::vector<MovingJoint> held;
   // Left, then right. A sole is flat: its box has no height.
   std::array<int, 2> feet{};
   std::array<Eigen::AlignedBox3d, 2> soles_m;

@@ -43,6 +43,7 @@ std::string StarterTask(const Anatomy& anatomy) {
 extend: x2-walk
 robot: robot.yaml
 
+physics: {welded_joints: []} # Name light joints here, such as [wrists], to train faster.
 gait: {period_base_s: %.2f}
 reward:
   terms:
@@ -68,7 +69,7 @@ absl::StatusOr<ImportedRobot> ImportRobot(const Path& model, std::span<const std
   const Vector3d sole_m = anatomy->soles_m[0].sizes();
   std::vector<std::string> notes = {
       absl::StrFormat(
-          "%s weighs %.2f kg, and its legs are %.2f m long; %d joints move and %d are frozen",
+          "%s weighs %.2f kg, and its legs are %.2f m long; %d joints move and %d are held",
           robot.name(), anatomy->mass_kg, anatomy->leg_m, robot.joints_size(),
           robot.frozen_joints_size()),
       absl::StrFormat("the base, where the IMU must be, is %s; the feet are %s and %s, with soles "

@@ -24,6 +24,8 @@ class Writer {
  public:
   explicit Writer(const Anatomy& anatomy) : anatomy_(anatomy), links_(anatomy.body.links) {
     for (int i = 0; std::cmp_less(i, links_.size()); ++i) groups_[anatomy.GroupOf(i)].push_back(i);
+    for (const auto* list : {&anatomy.joints, &anatomy.held})
+      std::ranges::copy(*list, std::back_inserter(hinges_));
   }
 
   std::string Write() {
@@ -150,7 +152,11 @@ class Writer {
 
   void WriteShapes(int group, const MovingJoint* joint, std::span<const int> children) {
     const Vector3d origin_m = OriginOf(group);
-    if (joint == nullptr || joint->role == v1::JOINT_ROLE_OTHER) return WriteEllipsoids(group);
+    if (joint == nullptr || joint->role == v1::JOINT_ROLE_OTHER) {
+      // The foot's sole is rigid, and reaches under the toes.
+      if (!anatomy_.IsInFoot(group)) WriteEllipsoids(group);
+      return;
+    }
     const int leg = joint->side == v1::SIDE_RIGHT;
     if (group == anatomy_.feet[leg]) return WriteFoot(leg, joint->side, origin_m);
     const double radius_m =
@@ -176,15 +182,23 @@ class Writer {
     Open("body", {{"name", links_[group].name}, {"pos", Words(position_m)}});
     WriteInertial(group);
     if (group == 0) Leaf("freejoint", {});
-    const MovingJoint* last = nullptr;
+    for (size_t index = 0; group != 0 && index < links_[group].joints.size(); ++index) {
+      if (std::ranges::any_of(hinges_, [&](const MovingJoint& joint) {
+            return joint.link == group && joint.index == index;
+          }))
+        WriteJoint(links_[group].joints[index], origin_m);
+    }
     std::vector<int> children;
-    for (const MovingJoint& joint : anatomy_.joints) {
-      if (joint.link == group) WriteJoint(anatomy_[*(last = &joint)], origin_m);
+    for (const MovingJoint& joint : hinges_) {
       if (anatomy_.GroupOf(links_[joint.link].parent) == group &&
           std::ranges::count(children, joint.link) == 0)
         children.push_back(joint.link);
     }
-    WriteShapes(group, last, children);
+    const MovingJoint* last_driven = nullptr;
+    for (const MovingJoint& joint : anatomy_.joints) {
+      if (joint.link == group) last_driven = &joint;
+    }
+    WriteShapes(group, last_driven, children);
     for (const int child : children) WriteBody(child, origin_m);
     xml_.CloseElement();
   }
@@ -192,6 +206,7 @@ class Writer {
   const Anatomy& anatomy_;
   const std::vector<Link>& links_;
   std::map<int, std::vector<int>> groups_;
+  std::vector<MovingJoint> hinges_;
   tinyxml2::XMLPrinter xml_;
 };
 

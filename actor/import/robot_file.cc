@@ -1,7 +1,6 @@
 #include "actor/import/robot_file.h"
 
 #include "absl/strings/str_format.h"
-#include "common/policy/sensor_frame.h"
 #include "common/task/task_loader.h"
 
 namespace stride {
@@ -56,32 +55,44 @@ void DescribeMovingJoints(double scale_nm, Anatomy* anatomy, v1::Robot* robot) {
         absl::StrCat("the file lacks figures, so ", count, " joints have guessed ", what));
 }
 
-void DescribeFrozenJoints(double scale_nm, Anatomy* anatomy, v1::Robot* robot) {
-  for (const Link& link : anatomy->body.links) {
-    for (const SourceJoint& source : link.joints) {
-      if (!source.hinge || source.coupled ||
-          std::ranges::count(robot->joints(), source.name, &v1::Joint::name) > 0)
-        continue;
-      v1::FrozenJoint* joint = robot->add_frozen_joints();
-      joint->set_name(AsUtf8(source.name));
-      joint->set_position_rad(source.angle_rad);
-      joint->set_torque_limit_nm(source.torque_nm > 0 ? source.torque_nm
-                                                      : TwoDigits(0.05 * scale_nm));
-      joint->set_kp(TwoDigits(1.5 * joint->torque_limit_nm()));
-      joint->set_kd(TwoDigits(joint->kp() / 30));
+void DescribeHeldJoints(double scale_nm, Anatomy* anatomy, v1::Robot* robot) {
+  for (const MovingJoint& held : anatomy->held) {
+    SourceJoint& source = (*anatomy)[held];
+    v1::FrozenJoint* joint = robot->add_frozen_joints();
+    joint->set_name(AsUtf8(source.name));
+    joint->set_role(held.role);
+    joint->set_side(held.side);
+    joint->set_position_rad(source.angle_rad);
+    joint->set_torque_limit_nm(source.torque_nm > 0 ? source.torque_nm
+                                                    : TwoDigits(0.05 * scale_nm));
+    joint->set_speed_limit_rad_s(source.speed_rad_s > 0 ? source.speed_rad_s
+                                                        : kGuessedSpeedRadPerS);
+    const double kp = 1.5 * joint->torque_limit_nm();
+    if (source.armature <= 0) source.armature = TwoDigits(0.004 * kp / 30);
+    // Gains computed at 200 Hz need inertia to act on: at least the rotor's and the link's own.
+    const double inertia_kg_m2 =
+        source.armature + source.axis.dot(anatomy->body.links[held.link].inertia * source.axis);
+    joint->set_kd(TwoDigits(std::min(kp / 30, inertia_kg_m2 / 0.004)));
+    joint->set_kp(TwoDigits(std::min(kp, 150 * joint->kd())));
+    if (held.mirror >= 0 && anatomy->held[held.mirror].mirror == &held - anatomy->held.data()) {
+      joint->set_mirror(AsUtf8((*anatomy)[anatomy->held[held.mirror]].name));
+      joint->set_mirror_sign(held.mirror_sign);
     }
   }
-  if (robot->joints_size() + robot->frozen_joints_size() > kMaxJoints) {
-    std::ranges::stable_sort(*robot->mutable_frozen_joints(), std::greater(),
-                             &v1::FrozenJoint::torque_limit_nm);
-    while (robot->joints_size() + robot->frozen_joints_size() > kMaxJoints &&
-           !robot->frozen_joints().empty()) {
-      robot->mutable_frozen_joints()->RemoveLast();
-    }
-    anatomy->body.notes.push_back(
-        absl::StrCat("a policy lists at most ", kMaxJoints,
-                     " joints, so the weakest frozen ones are left for you to hold"));
+}
+
+// The heaviest of the base and the links that the waist turns.
+int FindChest(const Anatomy& anatomy) {
+  std::map<int, double> masses_kg;
+  for (int i = 0; const Link& link : anatomy.body.links)
+    masses_kg[anatomy.GroupOf(i++)] += link.mass_kg;
+  int chest = 0;
+  for (const MovingJoint& joint : anatomy.held) {
+    const bool is_waist =
+        joint.role >= v1::JOINT_ROLE_WAIST_YAW && joint.role <= v1::JOINT_ROLE_WAIST_ROLL;
+    if (is_waist && masses_kg[joint.link] > masses_kg[chest]) chest = joint.link;
   }
+  return chest;
 }
 
 }  // namespace
@@ -95,12 +106,16 @@ v1::Robot DescribeRobot(Anatomy* anatomy) {
   robot.set_left_foot(name(anatomy->feet[0]));
   robot.set_right_foot(name(anatomy->feet[1]));
   robot.add_trunk_links(name(0));
+  if (const int chest = FindChest(*anatomy); chest != 0) {
+    robot.add_trunk_links(name(chest));
+    robot.set_payload_link(name(chest));
+  }
   for (const MovingJoint& joint : anatomy->joints) {
     if (!IsAnkle(joint.role)) robot.add_penalized_links(name(joint.link));
   }
   const double weight_times_leg_nm = anatomy->mass_kg * kGravityMPerS2 * anatomy->leg_m;
   DescribeMovingJoints(weight_times_leg_nm, anatomy, &robot);
-  DescribeFrozenJoints(weight_times_leg_nm, anatomy, &robot);
+  DescribeHeldJoints(weight_times_leg_nm, anatomy, &robot);
   return robot;
 }
 
