@@ -20,7 +20,7 @@ outputs:
         - cmake --install build/package --component robot
     requirements:
       build: ["${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake, ninja, libprotobuf, libgrpc]
-      host: [libabseil, libprotobuf, libgrpc, openssl]
+      host: [libabseil, libprotobuf, libgrpc, libhwy, openssl]
       # Only stride::robot_online needs gRPC.
       ignore_run_exports:
         by_name: [libgrpc]
@@ -47,12 +47,12 @@ outputs:
     requirements:
       build: ["${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake, ninja, nodejs, libprotobuf, libgrpc]
       host:
-        [libtorch, onednn, libmujoco, libgrpc, libprotobuf, libabseil, libonnx, openssl, cli11, yaml-cpp, indicators,
-         nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib, zstd]
+        [libtorch, onednn, libmujoco, libgrpc, libprotobuf, libabseil, libhwy, libonnx, openssl, cli11, yaml-cpp,
+         indicators, nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib, zstd]
       run: ["libtorch * cpu*"]
     tests:
       - script:
-          - stride train --steps 700000 --out run | grep 'The robot walks'
+          - stride train --steps 1500000 --out run | grep 'The robot walks'
           - stride eval x2-robust --episodes 2 --quick
           - stride report run
     about:

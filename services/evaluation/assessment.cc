@@ -47,10 +47,15 @@ Json GaitJson(const RobotModel& robot, const v1::GaitReport& gait) {
   return json;
 }
 
+v1::TestSlice SweepTest(const AssessOptions& options, int episodes, double length_s) {
+  v1::TestSlice test = WholeTest(options.conditions, options.seed, episodes, length_s);
+  test.set_on_training_engine(options.quick_sweeps);
+  return test;
+}
+
 absl::StatusOr<Json> Recovery(const Subject& subject, const AssessOptions& options) {
   constexpr std::array kDirections{"forward", "left", "backward", "right"};
-  std::vector tests(kDirections.size(),
-                    WholeTest(options.conditions, options.seed, kShoveEpisodes, kShoveLengthS));
+  std::vector tests(kDirections.size(), SweepTest(options, kShoveEpisodes, kShoveLengthS));
   const auto shove = [&](const std::array<double, 4>& speeds_m_s, double more_m_s, bool with_gait) {
     for (size_t d = 0; d < tests.size(); ++d) {
       tests[d].mutable_conditions()->set_shove_direction_deg(90.0 * d);
@@ -116,8 +121,7 @@ absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) 
   Json grid;
   for (const Axis& axis : axes) {
     std::vector tests(axis.values.size(),
-                      WholeTest(options.conditions, options.seed,
-                                std::min(kGridEpisodes, options.episodes), kGridLengthS));
+                      SweepTest(options, std::min(kGridEpisodes, options.episodes), kGridLengthS));
     for (size_t i = 0; i < tests.size(); ++i)
       (tests[i].mutable_conditions()->*axis.set)(axis.values[i]);
     ABSL_ASSIGN_OR_RETURN(const auto outcomes, RunTests(subject, tests, false));

@@ -14,6 +14,8 @@ struct AssessOptions {
   int episodes = kTestEpisodes;
   // Each adds some seconds.
   bool trials = false, recovery = true, grid = false;
+  // Runs those two on the engine that the task trains on. The walk test and trials stay on MuJoCo.
+  bool quick_sweeps = false;
 };
 
 absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options);

@@ -20,8 +20,11 @@ absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
                                                   std::span<const v1::TestSlice> tests,
                                                   bool with_gait) {
   std::vector<v1::TestSlice> slices;
-  for (const v1::TestSlice& test : tests)
-    std::ranges::copy(Slices(test, 1), std::back_inserter(slices));
+  for (const v1::TestSlice& test : tests) {
+    // A gait is measured on one robot at a time.
+    const int side_by_side = test.on_training_engine() && !with_gait ? kLanes : 1;
+    std::ranges::copy(Slices(test, side_by_side), std::back_inserter(slices));
+  }
   std::vector<absl::StatusOr<v1::TestResult>> results(slices.size());
   std::vector<v1::GaitReport> gaits(slices.size());
   {
@@ -42,16 +45,16 @@ absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
     }
   }
   std::vector<TestOutcome> outcomes;
-  size_t first = 0;
+  size_t next = 0;
   for (const v1::TestSlice& test : tests) {
+    const size_t first = next;
     std::vector<v1::EpisodeMeasures> episodes;
-    for (const auto& result : std::span(results).subspan(first, test.episodes())) {
-      ABSL_RETURN_IF_ERROR(result.status());
-      episodes.push_back(result->episodes(0));
+    for (; std::cmp_less(episodes.size(), test.episodes()); ++next) {
+      ABSL_RETURN_IF_ERROR(results[next].status());
+      std::ranges::copy(results[next]->episodes(), std::back_inserter(episodes));
     }
     outcomes.push_back(
-        {Summarize(episodes), MeanOf(std::span(gaits).subspan(first, test.episodes()))});
-    first += test.episodes();
+        {Summarize(episodes), MeanOf(std::span(gaits).subspan(first, next - first))});
   }
   return outcomes;
 }

@@ -1,8 +1,11 @@
 """Files of format version 1, which every later release must open. Never make them again."""
 
+import csv
+import importlib
 import shutil
 
-from conftest import ROOT, ask, stride
+import numpy as np
+from conftest import ROOT, ask, stride, weights
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
 
@@ -20,3 +23,24 @@ def test_a_checkpoint_opens_whole_and_training_goes_on_from_it(tmp_path):
     assert state["weights_sha256"] == "d91cca1fbc23b5c9a88ad5127680e69b37fd4831a7bf6a3098f06836e1dc6eb2"
     stride("train", "--out", tmp_path, "--resume", "--steps=2560")
     assert ask("inspect", tmp_path)["updates"] == 20
+
+
+def test_a_run_resumes_with_its_optimiser_curricula_metrics_and_releases(tmp_path, api):
+    old, run = FIXTURES / "run", tmp_path / "run"
+    shutil.copytree(old, run)
+    assert weights(run) == "083f0da4bc1443dbe850fa4b7d8a508d10afae182d6f28809bf7125310a594dc"
+    stride("train", "--out", run, "--resume", "--steps=1536")
+
+    def optimiser(folder, update):
+        data = (folder / f"checkpoints/{update:010}.checkpoint").read_bytes()
+        return importlib.import_module("stride.v1.checkpoint_pb2").Checkpoint.FromString(data[52:]).ppo.actor
+
+    # Ten updates were stored, and two were added.
+    before, after = optimiser(old, 10), optimiser(run, 12)
+    assert after.steps == 1.2 * before.steps
+    assert np.corrcoef(before.parameters, after.parameters)[0, 1] > 0.9
+    assert ask("inspect", run)["curricula"]["speed"]["stage"] == 6
+    stored, resumed = (list(csv.DictReader((folder / "metrics.csv").open())) for folder in (old, run))
+    assert (len(resumed), resumed[:10]) == (12, stored)
+    assert "5772828c71a6" in stride("release", run, "--list").stdout
+    stride("eval", next((run / "releases").glob("*.policy")), "--episodes=1", "--quick", status=1)

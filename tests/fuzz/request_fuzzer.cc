@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     request.mutable_readings()->mutable_angular_velocity_rad_s();
     request.mutable_readings()->add_joints()->set_name("hip");
     if (sequence != 2) request.mutable_readings()->add_joints()->set_name("knee");
-    if (sequence == 3) kPolicy->path().Reset(request.mutable_memory());
+    if (sequence == 3) kPolicy->Runner().stepper().Save(0, request.mutable_memory());
     stride::v1::ControlResponse response;
     if (!request.MergeFromString(edits) || !session.Handle(request, &response).ok()) continue;
     for (const stride::v1::JointTarget& joint : response.joints()) {

@@ -15,7 +15,7 @@ namespace {
 struct Bench {
   explicit Bench(std::vector<std::string> settings = {}, int threads = 1) {
     settings.insert(settings.begin(),
-                    {"rollout={environments: 8, steps: 40}", "episode.length_s=0.6",
+                    {"rollout={environments: 8, steps: 40}", "episode.length_s=0.6", "ppo.epochs=3",
                      "networks={actor: [16, 8], critic: [16, 8], actor_output_gain: 0.3}"});
     compiled = Task("x2-walk", settings);
     *state.mutable_bundle() = compiled->bundle;
@@ -58,7 +58,8 @@ TEST(BatchTest, RebuildsExactlyTheInputsThatTheActorSawAcrossResets) {
   ASSERT_GE(segment.episodes_size(), 8);
   Batch batch(bench.compiled->bundle.task(), bench.compiled->shape, {&segment, 1});
   batch.SetValues(std::vector<float>(batch.ValueCount()));
-  const int rows = batch.steps(), critic_size = FrameSize(bench.compiled->critic_inputs);
+  const int rows = batch.steps(),
+            critic_size = bench.compiled->shape.critic_mirror().sources_size();
   std::vector<float> inputs(rows * bench.compiled->path.input_size()), critic(rows * critic_size),
       actions(rows * 12), log_probabilities(rows), other(rows);
   std::vector<int> order(rows);

@@ -58,14 +58,12 @@ TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
   const auto policy = Policy::Load(Configs() / "policies/x2-robust.policy").value();
   const auto compiled =
       Task("x2-robust", {"observation.noise_level=0", "curricula=null", "randomization=null",
-                         "randomization.friction=1", "commands=null",
+                         "randomization.friction=1", "physics.welded_joints=[]", "commands=null",
                          "commands={vx_m_s: 0.4, vy_m_s: 0.1, yaw_rate_rad_s: 0.5}"});
   Environment environment(compiled);
-  v1::EnvironmentState state;
-  environment.Start(0, 0, &state);
-  environment.Reset(0, &state);
+  environment.Seed(0, 0, 0);
+  environment.Reset(OnlyLane(0));
 
-  Simulation sensors(compiled->robot);
   ControlSession session(policy);
   Playback robot;
   for (const auto* group : {&policy->interface().joints(), &policy->interface().frozen_joints()}) {
@@ -77,31 +75,26 @@ TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
   ASSERT_THAT(controller.Arm(), IsOk());
   controller.Step(0);
 
-  Network::Scratch scratch;
-  std::vector<double> sums(compiled->shape.reward_names_size());
   for (int step = 1; step <= 300; ++step) {
-    const Command command = FromProto(state.command());
-    sensors.Resume(state.mutable_simulation());
-    robot.readings = {0.02 * step, sensors.Sense()};
+    environment.Observe(OnlyLane(0));
+    const Command command = environment.stepper().command(0);
+    robot.readings = {0.02 * step, environment.simulation().StateOf(0).exact};
     controller.SetVelocity(command);
     controller.Step(0.02 * step);
     v1::ControlResponse response;
     ASSERT_THAT(
         session.Handle(RequestFor(*policy, robot.readings.sensors, command, step), &response),
         IsOk());
-    ASSERT_EQ(
-        environment
-            .Step(policy->network().Run(View(state.memory().history()), &scratch), sums, &state)
-            .outcome,
-        v1::OUTCOME_RUNNING);
+    const std::span<const float> actions = environment.stepper().Infer(policy->network(), 1);
+    ASSERT_EQ(environment.Step(OnlyLane(0), actions).Ended(), 0);
     for (int j = 0; j < 12; ++j) {
-      const double trained_rad = state.simulation().recent_targets_rad(j);
+      const double trained_rad = environment.stepper().targets_rad()[j][0];
       ASSERT_NEAR(response.joints(j).target_rad(), trained_rad, 1e-5);
       ASSERT_NEAR(controller.motor_commands().joints[robot.names.size() - 1 - j].target_rad,
                   trained_rad, 1e-5);
     }
   }
-  EXPECT_GT(std::abs(environment.simulation().truth().yaw_rad), 1);
+  EXPECT_GT(std::abs(environment.simulation().StateOf(0).yaw_rad), 1);
 }
 
 class SessionTest : public testing::Test {
