@@ -156,7 +156,7 @@ absl::Status Trainer::Learn(double wait_s) {
     const auto& states = before[shard].next_states();
     if (!states.empty()) SubmitShard(planned, shard, Pointers(states));
   }
-  for (int i = 0; v1::Segment & segment : batch.segments) {
+  for (int i = 0; v1::Segment& segment : batch.segments) {
     for (std::string& next : *segment.mutable_next_states())
       state_.mutable_environments(i++)->swap(next);
   }

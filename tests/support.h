@@ -28,8 +28,7 @@ std::string ErrorOf(const absl::StatusOr<T>& result) {
 
 // Both match a Status or a StatusOr.
 auto ErrorThat(const auto& matcher) {
-  return testing::ResultOf(
-      "error", [](const auto& result) { return ErrorOf(result); }, matcher);
+  return testing::ResultOf("error", [](const auto& result) { return ErrorOf(result); }, matcher);
 }
 inline auto IsOk() { return ErrorThat(IsEmpty()); }
 auto FailsWith(const auto&... parts) {

@@ -8,7 +8,7 @@ Actuators::Actuators(const RobotModel& robot, double longest_delay_s)
       recent_targets_(robot.driven, longest_delay_s * robot.control.rate_hz()),
       targets_rad_(robot.joints.size()),
       older_targets_rad_(robot.driven) {
-  for (int j = 0; Motor & motor : motors_) {
+  for (int j = 0; Motor& motor : motors_) {
     motor.torque_limit_nm = robot.joints[j].torque_limit_nm;
     motor.speed_limit_rad_s = robot.joints[j++].speed_limit_rad_s;
   }
@@ -45,7 +45,7 @@ void Actuators::Command(std::span<const Lanes> targets_rad) {
 
 void Actuators::Command(int lane, const DriveCommand& command) {
   SetLane(targets_rad_, lane, command.targets_rad);
-  for (int j = 0; Motor & motor : motors_) {
+  for (int j = 0; Motor& motor : motors_) {
     motor.kp[lane] = command.kp[j];
     motor.kd[lane] = command.kd[j++];
   }

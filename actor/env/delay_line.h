@@ -34,7 +34,7 @@ class DelayLine {
   void Settle(int lane) {
     const std::span<const Lanes> newest = Sample(0);
     for (int age = 1; age < depth_; ++age) {
-      for (size_t i = 0; Lanes & row : Sample(age)) row[lane] = newest[i++][lane];
+      for (size_t i = 0; Lanes& row : Sample(age)) row[lane] = newest[i++][lane];
     }
   }
 

@@ -106,9 +106,9 @@ absl::StatusOr<CompassStep> FindLimitCycle(const CompassWalker& walker) {
     const std::optional<double> duration_s = Swing(eased, &end);
     if (!duration_s) break;
     const State before = std::exchange(start, Strike(eased, end));
-    if (count < kEasingSteps || !std::ranges::equal(before, start, [](double a, double b) {
-          return std::abs(a - b) < 1e-9;
-        }))
+    if (count < kEasingSteps ||
+        !std::ranges::equal(
+            before, start, [](double a, double b) { return std::abs(a - b) < 1e-9; }))
       continue;
     CompassStep step{*duration_s, 2 * walker.leg_m * std::sin((end[0] - end[1]) / 2), {}};
     for (int i = 0; i <= kSamples; ++i, start = After(walker, start, *duration_s / kSamples))

@@ -4,7 +4,6 @@ seeds: [1, 2, 3]
 test: {push_m_s: 1}
 set:
   steps: 1500000
-  ppo.gamma: 0.97
   ppo.epochs: 3
   reward.terms.termination.weight: -60
   randomization.push: {interval_s: 2, speed_m_s: 1.5}

@@ -30,7 +30,7 @@ reward:
   terms:
     tracking_lin_vel: {weight: 4, std: 0.5, factor: 1}
     tracking_ang_vel: {weight: 1, std: 0.5, factor: 1}
-    tracking_mean_lin_vel: {weight: 5}
+    tracking_mean_lin_vel: {weight: 8}
     tracking_mean_ang_vel: {weight: 1.5, std: 0.25}
     joint_deviation: {weight: -0.5}
     orientation: {weight: -2}
@@ -41,6 +41,7 @@ reward:
     termination: {weight: -200}
     # Without a clock, these make the steps long and high enough for the walk test.
     single_stance: {weight: 15, target: 0.3}
+    feet_planted: {weight: -1}
     feet_air_time: {weight: 10, target: 0.15, cap: 0.15}
     feet_swing_height: {weight: -200, target: 0.08}
     feet_crossing: {weight: -30}
@@ -60,6 +61,7 @@ curricula:
   track:
     from:
       reward.terms.single_stance.weight: 40
+      reward.terms.feet_planted.weight: -2
       reward.terms.tracking_mean_lin_vel.weight: 1
       reward.terms.tracking_mean_ang_vel.weight: 0
     over_steps: [700000, 1500000]

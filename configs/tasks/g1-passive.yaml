@@ -44,6 +44,7 @@ reward:
     contact: {weight: 1.5}
     joint_deviation: null
     feet_air_time: null
+    feet_planted: null
     feet_swing_height: null
     single_stance: null
 

@@ -31,7 +31,7 @@ curricula:
     lower_below: {tracking: 0.05, alive: 0.15}
 
 networks: {actor: [256, 128], critic: [256, 128]}
-ppo: {gamma: 0.97, epochs: 3, anneal: {fraction: 0.6}}
+ppo: {epochs: 3, anneal: {fraction: 0.6}}
 rollout: {environments: 128, steps: 24, shard_size: 32}
 evaluation:
   start_steps: 6000000

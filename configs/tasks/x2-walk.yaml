@@ -83,7 +83,7 @@ curricula:
 
 networks: {actor: [128, 64], critic: [128, 128], start_std: 0.6}
 ppo:
-  gamma: 0.94
+  gamma: 0.97
   lambda: 0.9
   clip: 0.3
   entropy: 0.003

@@ -32,7 +32,7 @@ void Fill(const Query& query, v1::ControlRequest* request) {
     Fill(*sensors.linear_velocity_base_m_s, readings->mutable_linear_velocity_m_s());
   if (sensors.position_world_m || sensors.body_points)
     RecordEstimates(sensors, readings->mutable_estimates());
-  for (int j = 0; v1::JointReading & joint : *readings->mutable_joints()) {
+  for (int j = 0; v1::JointReading& joint : *readings->mutable_joints()) {
     joint.set_position_rad(sensors.joint_positions_rad[j]);
     joint.set_velocity_rad_s(sensors.joint_velocities_rad_s[j++]);
   }

@@ -56,7 +56,7 @@ absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
   double steps = 0, rollout_s = 0, physics_s = 0, inference_s = 0, coding_s = 0;
   v1::WorkResult result;
   while (rollout_s < kEachS) {
-    for (int first = 0; v1::Segment & segment : segments) {
+    for (int first = 0; v1::Segment& segment : segments) {
       v1::WorkItem item;
       const int end = std::min(first + task.rollout().shard_size(), state.environments_size());
       for (; first < end; ++first) item.mutable_rollout()->add_states(state.environments(first));

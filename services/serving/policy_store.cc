@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kRecentKept = 32;
 
 std::string StampOf(const Path& file) {
-  struct stat facts {};
+  struct stat facts{};
   if (stat(file.c_str(), &facts) != 0) return "";
   return absl::StrCat(facts.st_ino, " ", facts.st_size, " ", facts.st_mtim.tv_sec, ".",
                       facts.st_mtim.tv_nsec);
@@ -22,8 +22,7 @@ std::string StampOf(const Path& file) {
 absl::StatusOr<std::shared_ptr<const Policy>> PolicyStore::Get(const v1::PolicyChoice& choice) {
   const absl::MutexLock lock(mutex_);
   if (choice.newest()) {
-    Refresh(
-        LatestPolicyPath(run_), [&] { return Policy::Load(LatestPolicyPath(run_)); }, &newest_);
+    Refresh(LatestPolicyPath(run_), [&] { return Policy::Load(LatestPolicyPath(run_)); }, &newest_);
     if (newest_.policy == nullptr) return absl::NotFoundError("the run has no policy yet");
     return newest_.policy;
   }

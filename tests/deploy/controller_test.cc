@@ -72,19 +72,13 @@ TEST(ControllerTest, JointsAreMatchedByName) {
 TEST(ControllerTest, EachSafetyRuleDampsUntilRearmed) {
   const std::vector<std::pair<Fault, std::function<void(Rig&)>>> rules = {
       {Fault::kOperatorStop, [](Rig& r) { r.controller.Stop(); }},
-      {Fault::kTilt,
-       [](Rig& r) {
-         r.sensors.world_from_base = {0.9, 0.436, 0, 0};
-       }},
+      {Fault::kTilt, [](Rig& r) { r.sensors.world_from_base = {0.9, 0.436, 0, 0}; }},
       {Fault::kStaleSensors, [](Rig& r) { r.sensor_age_s = 0.04; }},
       {Fault::kStaleSensors, [](Rig& r) { r.sensor_age_s = -5; }},
       {Fault::kStaleSensors, [](Rig& r) { r.readable = false; }},
       {Fault::kBadSensors, [](Rig& r) { r.sensors.joint_velocities_rad_s[Rig::kArm] = NAN; }},
       {Fault::kBadSensors, [](Rig& r) { r.sensors.angular_velocity_base_rad_s[1] = INFINITY; }},
-      {Fault::kBadSensors,
-       [](Rig& r) {
-         r.sensors.world_from_base = {0, 0, 0, 0};
-       }},
+      {Fault::kBadSensors, [](Rig& r) { r.sensors.world_from_base = {0, 0, 0, 0}; }},
       {Fault::kMissedDeadline, [](Rig& r) { r.now_s += 0.03; }},
       {Fault::kMissedDeadline, [](Rig& r) { r.now_s -= 1; }}};
   for (const auto& [fault, trip] : rules) {

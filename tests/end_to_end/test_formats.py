@@ -43,4 +43,5 @@ def test_a_run_resumes_with_its_optimiser_curricula_metrics_and_releases(tmp_pat
     stored, resumed = (list(csv.DictReader((folder / "metrics.csv").open())) for folder in (old, run))
     assert (len(resumed), resumed[:10]) == (12, stored)
     assert "5772828c71a6" in stride("release", run, "--list").stdout
-    stride("eval", next((run / "releases").glob("*.policy")), "--episodes=1", "--quick", status=1)
+    released = next((run / "releases").glob("*.policy"))
+    assert ask("eval", released, "--episodes=1", "--quick")["origin"]["task"] == "x2-walk"

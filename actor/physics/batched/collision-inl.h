@@ -76,7 +76,7 @@ class Collider {
       bounds.bottom = bounds.centre[2] - Reach(i, [](const Vec3& v) STRIDE_INLINE { return v; })[2];
       if (!shape.in_pair) continue;
       const Vec3 centre = base.TurnBack(bounds.centre),
-                 reach = Reach(i, [&](const Vec3&v) STRIDE_INLINE { return base.TurnBack(v); });
+                 reach = Reach(i, [&](const Vec3& v) STRIDE_INLINE { return base.TurnBack(v); });
       bounds.low = centre - reach;
       bounds.high = centre + reach;
     }

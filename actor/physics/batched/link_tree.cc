@@ -87,7 +87,7 @@ std::vector<int> JointsByDepth(const mjModel& model) {
 void FindLimbs(LinkTree* tree) {
   std::vector<TreeLink>& links = tree->links;
   tree->depth_starts = {0};
-  for (int i = 0; TreeLink & link : links) {
+  for (int i = 0; TreeLink& link : links) {
     link.ends_limb = std::ranges::count(links, i, &TreeLink::parent) != 1;
     if (link.parent >= tree->depth_starts.back()) tree->depth_starts.push_back(i);
     const int above = i++ == 0 ? -1 : links[link.parent].limb;

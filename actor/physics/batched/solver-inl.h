@@ -181,7 +181,7 @@ class Solver {
 
   // Solves the tree for these forces between links, and nothing else.
   template <Tree::Result What>
-  void Respond(Vec3 Contact::*force) {
+  void Respond(Vec3 Contact::* force) {
     tree_.ClearForces();
     for (const Contact* contact : contacts_.between_links())
       contact->Apply(contact->*force, tree_.work.data());
