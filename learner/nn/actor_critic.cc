@@ -92,13 +92,13 @@ v1::Network ActorCritic::Export() const {
   const Normalizer normalizer = ActorNormalizer();
   Assign(network.mutable_input_mean(), normalizer.mean);
   Assign(network.mutable_input_gain(), normalizer.gain);
-  const Mlp::Layers& layers = actor_.layers();
+  const Mlp::Layers layers = actor_.Split(actor_.parameters().cpu());
   for (size_t i = 0; i < layers.weights.size(); ++i) {
     v1::Layer* layer = network.add_layers();
     Store(layers.weights[i], layer->mutable_weights());
     Store(layers.biases[i], layer->mutable_biases());
   }
-  Store(log_std().exp(), network.mutable_action_std());
+  Store(layers.extras.exp(), network.mutable_action_std());
   network.set_relu(activations_.relu);
   network.set_tanh_output(activations_.tanh_output);
   return network;

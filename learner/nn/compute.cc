@@ -13,7 +13,7 @@ absl::StatusOr<v1::Compute> ResolveCompute(v1::Compute compute) {
   }
   if (compute.precision().empty()) {
     // Without instructions for it, bfloat16 is slower than float32.
-    compute.set_precision(!cuda && __builtin_cpu_supports("avx512bf16") ? "bfloat16" : "float32");
+    compute.set_precision(cuda || __builtin_cpu_supports("avx512bf16") ? "bfloat16" : "float32");
   }
   if (!cuda && compute.precision() == "bfloat16" && !__builtin_cpu_supports("avx512bw")) {
     return absl::FailedPreconditionError("this CPU cannot do bfloat16; add --precision float32");

@@ -18,30 +18,40 @@ at::Tensor LogProbabilities(const at::Tensor& actions, const at::Tensor& means,
   return FromSquaredScores(actions.sub(means).mul_(log_std.neg().exp()).square_(), log_std);
 }
 
-PolicyLoss ClippedPolicyLoss(const at::Tensor& means, const at::Tensor& log_std,
-                             const PolicyTargets& targets, double clip, double entropy_weight,
-                             double minibatch_rows) {
-  const double share = static_cast<double>(means.size(0)) / minibatch_rows;
-  const at::Tensor precision = log_std.neg().exp_();
-  const at::Tensor scores = targets.actions.sub(means).mul_(precision);
-  const at::Tensor squared_scores = scores.square();
-  const at::Tensor ratios = FromSquaredScores(squared_scores, log_std)
-                                .sub_(targets.start_log_probabilities)
+PolicyLoss::PolicyLoss(const at::Tensor& means, const at::Tensor& log_std, PolicyTargets targets,
+                       double clip, double minibatch_rows)
+    : means_(means),
+      log_std_(log_std),
+      targets_(std::move(targets)),
+      minibatch_rows_(minibatch_rows),
+      share_(static_cast<double>(means.size(0)) / minibatch_rows),
+      precision_(log_std.neg().exp_()),
+      scores_(targets_.actions.sub(means).mul_(precision_)),
+      squared_scores_(scores_.square()) {
+  const at::Tensor ratios = FromSquaredScores(squared_scores_, log_std)
+                                .sub_(targets_.start_log_probabilities)
                                 .clamp_max_(kMaxLogRatio)
                                 .exp_();
-  const at::Tensor gains = ratios.mul(targets.advantages);
-  const at::Tensor clipped_gains = ratios.clamp(1 - clip, 1 + clip).mul_(targets.advantages);
-  // The loss's derivative by each row's log-probability.
-  const at::Tensor slopes = gains.mul(gains.le(clipped_gains)).div_(-minibatch_rows).unsqueeze(1);
+  gains_ = ratios.mul(targets_.advantages);
+  clipped_gains_ = ratios.clamp_(1 - clip, 1 + clip).mul_(targets_.advantages);
+  slopes_ = gains_.mul(gains_.le(clipped_gains_)).div_(-minibatch_rows).unsqueeze(1);
+}
 
-  const at::Tensor log_change = targets.start_log_std.sub(log_std);
+at::Tensor PolicyLoss::MeansGradient() const { return scores_.mul(precision_).mul_(slopes_); }
+
+at::Tensor PolicyLoss::LogStdGradient(const at::Tensor& entropy_weight) const {
+  return squared_scores_.sub(1).mul_(slopes_).sum(0).sub_(entropy_weight.mul(share_));
+}
+
+at::Tensor PolicyLoss::Surrogate() const {
+  return gains_.minimum(clipped_gains_).sum().div_(-minibatch_rows_);
+}
+
+at::Tensor PolicyLoss::Kl() const {
+  const at::Tensor log_change = targets_.start_log_std.sub(log_std_);
   const at::Tensor std_kl = log_change.mul(2).expm1_().div_(2).sub_(log_change).sum();
-  const at::Tensor mean_kl = targets.start_means.sub(means).mul_(precision).square_().sum();
-  return {
-      .means_gradient = scores.mul_(precision).mul_(slopes),
-      .log_std_gradient = squared_scores.sub_(1).mul_(slopes).sum(0).sub_(entropy_weight * share),
-      .surrogate = gains.minimum(clipped_gains).sum().div_(-minibatch_rows),
-      .kl = mean_kl.div_(2 * minibatch_rows).add_(std_kl, share)};
+  const at::Tensor mean_kl = targets_.start_means.sub(means_).mul_(precision_).square_().sum();
+  return mean_kl.div_(2 * minibatch_rows_).add_(std_kl, share_);
 }
 
 void AddMirrorGradient(const at::Tensor& means, const at::Tensor& mirror_matrix, double weight,

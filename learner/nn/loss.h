@@ -19,16 +19,28 @@ struct PolicyTargets {
   at::Tensor start_means, start_log_std, start_log_probabilities;
 };
 
-struct PolicyLoss {
-  at::Tensor means_gradient, log_std_gradient;
-  // Scalars.
-  at::Tensor surrogate, kl;
-};
+// The clipped surrogate minus the weighted entropy. Only the means' gradient holds up the backward
+// pass, so the rest is worked out on demand. The arguments must not change meanwhile.
+class PolicyLoss {
+ public:
+  PolicyLoss(const at::Tensor& means, const at::Tensor& log_std, PolicyTargets targets, double clip,
+             double minibatch_rows);
 
-// The clipped surrogate minus the weighted entropy.
-PolicyLoss ClippedPolicyLoss(const at::Tensor& means, const at::Tensor& log_std,
-                             const PolicyTargets& targets, double clip, double entropy_weight,
-                             double minibatch_rows);
+  at::Tensor MeansGradient() const;
+  // The weight is a float64 scalar.
+  at::Tensor LogStdGradient(const at::Tensor& entropy_weight) const;
+  // Scalars.
+  at::Tensor Surrogate() const;
+  at::Tensor Kl() const;
+
+ private:
+  at::Tensor means_, log_std_;
+  PolicyTargets targets_;
+  double minibatch_rows_, share_;
+  at::Tensor precision_, scores_, squared_scores_, gains_, clipped_gains_;
+  // The loss's derivative by each row's log-probability.
+  at::Tensor slopes_;
+};
 
 // Even rows are samples and odd rows their mirror images. Pulls each odd row's mean toward the even
 // row's times `mirror_matrix`, by mean squared error, and adds that to `means_gradient`.

@@ -1,6 +1,9 @@
 #include "learner/nn/matmul.h"
 
+#include <ATen/ops/addmm.h>
 #include <ATen/ops/elu.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/mm.h>
 
 #include <array>
 #include <dnnl.hpp>
@@ -45,7 +48,28 @@ Plan MakePlan(const dnnl::engine& engine, const at::Tensor& a, const at::Tensor&
            {DNNL_ARG_SCRATCHPAD, memory(description.scratchpad_desc(), engine)}}};
 }
 
+// Writes straight into `out`: on a GPU a copy would cost as much as the product.
+void MultiplyWithLibTorch(const at::Tensor& a, const at::Tensor& b, at::Tensor out,
+                          const at::Tensor& bias, Activation activation) {
+  if (out.scalar_type() != a.scalar_type()) {
+    // LibTorch widens the result only on a GPU.
+    a.is_cpu() ? at::mm_out(out, a.to(at::kFloat), b.to(at::kFloat))
+               : at::mm_out(out, a, b, at::kFloat);
+    if (bias.defined()) out.add_(bias);
+  } else {
+    bias.defined() ? at::addmm_out(out, bias, a, b) : at::mm_out(out, a, b);
+  }
+  if (activation == Activation::kElu) at::elu_(out);
+  if (activation == Activation::kRelu) out.relu_();
+  if (activation == Activation::kTanh) out.tanh_();
+}
+
 }  // namespace
+
+at::Tensor NewOperand(int64_t rows, int64_t columns, const at::TensorOptions& options) {
+  const int64_t stride = options.device().is_cpu() ? columns : RoundUp(columns, 8);
+  return at::empty({rows, stride}, options).narrow(1, 0, columns);
+}
 
 struct Products::Plans {
   dnnl::engine engine{dnnl::engine::kind::cpu, 0};
@@ -58,14 +82,14 @@ Products::Products(bool portable) : plans_(portable ? nullptr : std::make_unique
 Products::Products(Products&&) noexcept = default;
 Products::~Products() = default;
 
+bool Products::TakesFloatBias(const at::Tensor& out) const {
+  return UsesOneDnn(out) || out.scalar_type() == at::kFloat;
+}
+
 void Products::Multiply(const at::Tensor& a, const at::Tensor& b, const at::Tensor& out,
                         const at::Tensor& bias, Activation activation) {
-  if (plans_ == nullptr || !a.is_cpu()) {
-    at::Tensor result = a.mm(b);
-    if (bias.defined()) result = result.add(bias);
-    if (activation == Activation::kElu) result = at::elu(result);
-    if (activation == Activation::kRelu) result = result.relu();
-    out.copy_(activation == Activation::kTanh ? result.tanh() : result);
+  if (!UsesOneDnn(out)) {
+    MultiplyWithLibTorch(a, b, out, bias, activation);
     return;
   }
   const std::array<int64_t, 9> shape{

@@ -98,7 +98,9 @@ MlpPass::MlpPass(const Mlp& mlp, Products products)
       activations_(1),
       gradient_(mlp.parameters_.new_zeros(mlp.parameters_.sizes())),
       ones_(mlp.working_parameters_.new_ones({1, 0})),
-      gradients_(mlp.Split(gradient_)) {
+      gradients_(mlp.Split(gradient_)),
+      weights_stream_(gradient_.device()),
+      biases_stream_(gradient_.device()) {
   for (size_t i = 1; i < mlp.widths_.size(); ++i) {
     const bool last = i + 1 == mlp.widths_.size();
     activations_.push_back((last ? mlp.parameters_ : mlp.working_parameters_).new_empty({0}));
@@ -109,9 +111,10 @@ MlpPass::MlpPass(const Mlp& mlp, Products products)
 const at::Tensor& MlpPass::Forward(const at::Tensor& inputs) {
   activations_[0] = inputs;
   for (size_t i = 1; i < activations_.size(); ++i) {
-    products_.Multiply(activations_[i - 1], mlp_.working_layers_.weights[i - 1],
-                       activations_[i].resize_({inputs.size(0), mlp_.widths_[i]}),
-                       mlp_.layers_.biases[i - 1],
+    const at::Tensor& outputs = activations_[i].resize_({inputs.size(0), mlp_.widths_[i]});
+    const Mlp::Layers& working = mlp_.working_layers_;
+    products_.Multiply(activations_[i - 1], working.weights[i - 1], outputs,
+                       (products_.TakesFloatBias(outputs) ? mlp_.layers_ : working).biases[i - 1],
                        mlp_.activations_.Of(/*output=*/i + 1 == activations_.size()));
   }
   return activations_.back();
@@ -125,8 +128,10 @@ void MlpPass::Backward(const at::Tensor& output_gradient) {
       .copy_(mlp_.activations_.tanh_output ? at::tanh_backward(output_gradient, activations_.back())
                                            : output_gradient);
   for (size_t i = deltas_.size(); i-- > 0;) {
-    products_.Multiply(activations_[i].t(), deltas_[i], gradients_.weights[i]);
-    products_.Multiply(ones_, deltas_[i], gradients_.biases[i].unsqueeze(0));
+    weights_stream_.Run(
+        [&] { products_.Multiply(activations_[i].t(), deltas_[i], gradients_.weights[i]); });
+    biases_stream_.Run(
+        [&] { products_.Multiply(ones_, deltas_[i], gradients_.biases[i].unsqueeze(0)); });
     if (i == 0) break;
     at::Tensor& delta = deltas_[i - 1];
     products_.Multiply(deltas_[i], mlp_.working_layers_.weights[i].t(),
@@ -135,6 +140,8 @@ void MlpPass::Backward(const at::Tensor& output_gradient) {
     at::elu_backward_out(delta, delta, mlp_.activations_.relu ? 0 : 1, 1, 1, /*is_result=*/true,
                          activations_[i]);
   }
+  weights_stream_.Join();
+  biases_stream_.Join();
 }
 
 }  // namespace stride

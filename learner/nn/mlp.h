@@ -5,6 +5,7 @@
 
 #include "common/base/random.h"
 #include "learner/nn/matmul.h"
+#include "learner/nn/side_stream.h"
 #include "stride/v1/rollout.pb.h"
 
 namespace stride {
@@ -69,6 +70,8 @@ class MlpPass {
   std::vector<at::Tensor> activations_, deltas_;
   at::Tensor gradient_, ones_;
   Mlp::Layers gradients_;
+  // No layer waits for the gradients of the weights and biases after it.
+  SideStream weights_stream_, biases_stream_;
 };
 
 }  // namespace stride

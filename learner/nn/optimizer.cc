@@ -1,8 +1,8 @@
 #include "learner/nn/optimizer.h"
 
 #include <ATen/ops/_fused_adam.h>
-#include <ATen/ops/from_blob.h>
-#include <ATen/ops/index_select.h>
+#include <ATen/ops/div.h>
+#include <ATen/ops/scalar_tensor.h>
 
 #include <cmath>
 
@@ -10,55 +10,77 @@
 
 namespace stride {
 
+namespace {
+
+// On a GPU, LibTorch's Adam gives 65,536 numbers of a tensor to one multiprocessor, but takes this
+// many tensors in one launch.
+constexpr int64_t kGpuPieces = 32;
+
+std::vector<at::Tensor> Pieces(const at::Tensor& flat) {
+  if (flat.is_cpu()) return {flat};
+  return flat.split(RoundUp(flat.numel(), 4 * kGpuPieces) / kGpuPieces);  // 16-byte loads.
+}
+
+}  // namespace
+
 Optimizer::Optimizer(Mlp* mlp, const v1::MirrorMap& tie)
     : mlp_(mlp),
       first_moments_(mlp->parameters().new_zeros(mlp->parameters().sizes())),
-      second_moments_(first_moments_.clone()) {
-  if (tie.sources().empty()) return;
-  const at::Device device = mlp->parameters().device();
-  std::vector<int> sources(tie.sources().begin(), tie.sources().end());
-  tie_sources_ = at::from_blob(sources.data(), {tie.sources_size()}, at::kInt).clone().to(device);
-  tie_signs_ = TensorOf(tie.signs()).to(device);
-  mirrored_ = first_moments_.clone();
-}
-
-const at::Tensor& Optimizer::Mirrored(const at::Tensor& flat) const {
-  return at::index_select_out(mirrored_, flat, 0, tie_sources_).mul_(tie_signs_);
+      second_moments_(first_moments_.clone()),
+      steps_(first_moments_.new_zeros({})),
+      // The type that each device's Adam reads.
+      rate_(steps_.new_zeros({}, steps_.is_cpu() ? at::kDouble : at::kFloat)),
+      sum_of_norms_(steps_.new_zeros({}, at::kDouble)) {
+  if (!tie.sources().empty()) tie_.emplace(tie, steps_.device());
+  for (const at::Tensor& tensor : State()) marked_.push_back(tensor.clone());
 }
 
 void Optimizer::TieParameters() {
-  if (!tie_sources_.defined()) return;
-  mlp_->parameters().add_(Mirrored(mlp_->parameters())).div_(std::numbers::sqrt2);
+  if (!tie_) return;
+  mlp_->parameters().add_(tie_->Of(mlp_->parameters())).div_(std::numbers::sqrt2);
   mlp_->Refresh();
 }
 
 bool Optimizer::ParametersAreTied() const {
-  return !tie_sources_.defined() ||
-         mlp_->parameters().allclose(Mirrored(mlp_->parameters()), 1e-3, 1e-4);
+  return !tie_ || mlp_->parameters().allclose(tie_->Of(mlp_->parameters()), 1e-3, 1e-4);
 }
 
-bool Optimizer::Step(const at::Tensor& gradient, double rate, double max_norm) {
-  double divisor = 1;
-  if (tie_sources_.defined()) {
-    gradient.add_(Mirrored(gradient));
-    divisor = 2;
-  }
-  const double norm = std::sqrt(gradient.dot(gradient).item<double>());
-  if (!std::isfinite(norm)) return false;
-  divisor = std::max(divisor, norm / max_norm);
-  at::_fused_adam_({mlp_->parameters()}, {gradient}, {first_moments_}, {second_moments_}, {},
-                   {gradient.new_full({}, ++steps_)}, rate, /*beta1=*/0.9, /*beta2=*/0.999,
-                   /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false,
-                   /*grad_scale=*/gradient.new_full({}, divisor));
+void Optimizer::Step(const at::Tensor& gradient, double max_norm) {
+  if (tie_) gradient.add_(tie_->Of(gradient));
+  const at::Tensor norm = gradient.dot(gradient).to(at::kDouble).sqrt_();
+  sum_of_norms_.add_(norm);
+  at::Tensor divisor = gradient.new_empty({});
+  at::div_outf(norm, at::scalar_tensor(max_norm, at::kDouble), divisor).clamp_min_(tie_ ? 2 : 1);
+  const std::vector<at::Tensor> gradients = Pieces(gradient);
+  at::_fused_adam_(Pieces(mlp_->parameters()), gradients, Pieces(first_moments_),
+                   Pieces(second_moments_), {}, std::vector(gradients.size(), steps_.add_(1)),
+                   rate_,
+                   /*beta1=*/0.9, /*beta2=*/0.999, /*weight_decay=*/0, /*eps=*/1e-8,
+                   /*amsgrad=*/false, /*maximize=*/false, /*grad_scale=*/divisor);
   mlp_->Refresh();
-  return true;
+}
+
+std::array<at::Tensor, 4> Optimizer::State() const {
+  return {mlp_->parameters(), first_moments_, second_moments_, steps_};
+}
+
+void Optimizer::Mark() {
+  for (int i = 0; const at::Tensor& tensor : State()) marked_[i++].copy_(tensor);
+  sum_of_norms_.zero_();
+}
+
+bool Optimizer::StayedFinite() const { return std::isfinite(sum_of_norms_.item<double>()); }
+
+void Optimizer::Undo() {
+  for (int i = 0; const at::Tensor& tensor : State()) tensor.copy_(marked_[i++]);
+  mlp_->Refresh();
 }
 
 void Optimizer::Save(v1::OptimizerState* state) const {
   Store(mlp_->parameters(), state->mutable_parameters());
   Store(first_moments_, state->mutable_first_moments());
   Store(second_moments_, state->mutable_second_moments());
-  state->set_steps(steps_);
+  state->set_steps(steps_.item<int64_t>());
 }
 
 absl::Status Optimizer::Restore(const v1::OptimizerState& state) {
@@ -70,7 +92,7 @@ absl::Status Optimizer::Restore(const v1::OptimizerState& state) {
     }
     tensor.copy_(TensorOf(*stored));
   }
-  steps_ = state.steps();
+  steps_.fill_(state.steps());
   mlp_->Refresh();
   return absl::OkStatus();
 }

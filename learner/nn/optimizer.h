@@ -1,7 +1,12 @@
 #ifndef STRIDE_LEARNER_NN_OPTIMIZER_H_
 #define STRIDE_LEARNER_NN_OPTIMIZER_H_
 
+#include <array>
+#include <optional>
+#include <vector>
+
 #include "common/base/status.h"
+#include "learner/nn/mirror.h"
 #include "learner/nn/mlp.h"
 #include "stride/v1/checkpoint.pb.h"
 
@@ -17,20 +22,29 @@ class Optimizer {
   void TieParameters();
   bool ParametersAreTied() const;
 
-  // Spoils `gradient`. False, with nothing changed, if it is not finite.
-  bool Step(const at::Tensor& gradient, double rate, double max_norm);
+  // `rate` is a float64 scalar on the device. It holds for the steps that follow.
+  void SetRate(const at::Tensor& rate) { rate_.copy_(rate); }
+  // Spoils `gradient`. Reads nothing back, so one that is not finite spoils the parameters too.
+  void Step(const at::Tensor& gradient, double max_norm);
+
+  // Notes the state that Undo returns to.
+  void Mark();
+  // Whether every gradient since then was finite. Waits for the device.
+  bool StayedFinite() const;
+  void Undo();
 
   void Save(v1::OptimizerState* state) const;
   absl::Status Restore(const v1::OptimizerState& state);
 
  private:
-  const at::Tensor& Mirrored(const at::Tensor& flat) const;
+  std::array<at::Tensor, 4> State() const;
 
   Mlp* mlp_;
+  std::optional<Mirror> tie_;
   at::Tensor first_moments_, second_moments_;
-  int64_t steps_ = 0;
-  at::Tensor tie_sources_, tie_signs_;
-  mutable at::Tensor mirrored_;
+  // Scalars. Adam wants its count in float32, which stops at 2^24, long after it last matters.
+  at::Tensor steps_, rate_, sum_of_norms_;
+  std::vector<at::Tensor> marked_;
 };
 
 }  // namespace stride

@@ -11,6 +11,8 @@ class ThreadTeam {
  public:
   explicit ThreadTeam(int threads);
 
+  int size() const { return static_cast<int>(helpers_.size()) + 1; }
+
   // Runs job(0) to job(count - 1) without autograd, side by side if there are threads for it, and
   // waits for them. Rethrows what the first of them threw.
   void Run(size_t count, const std::function<void(int)>& job);

@@ -9,16 +9,28 @@
 
 namespace stride {
 
+namespace {
+
+using Field = const google::protobuf::RepeatedField<float>& (v1::Segment::*)() const;
+
+Batch::Pieces PiecesOf(std::span<const v1::Segment> segments, std::initializer_list<Field> fields) {
+  Batch::Pieces pieces;
+  for (const Field field : fields) {
+    for (const v1::Segment& segment : segments) pieces.push_back(View((segment.*field)()));
+  }
+  return pieces;
+}
+
+}  // namespace
+
 Batch::Batch(const v1::Task& task, const v1::TensorSpec& shape,
              std::span<const v1::Segment> segments)
     : config_(task.ppo()),
-      shape_(shape),
       segments_(segments),
       length_(task.rollout().steps()),
+      history_(shape.interface().history()),
       frame_size_(shape.frame_mirror().sources_size()),
-      input_size_(frame_size_ * shape.interface().history()),
-      critic_size_(shape.critic_mirror().sources_size()),
-      joints_(shape.action_mirror().sources_size()) {
+      critic_size_(shape.critic_mirror().sources_size()) {
   for (const v1::Segment& segment : segments) {
     const int count = segment.rewards_size() / length_;
     for (int i = 0; i < count; ++i) {
@@ -26,18 +38,17 @@ Batch::Batch(const v1::Task& task, const v1::TensorSpec& shape,
         return Row(View(field), i, field.size() / count);
       };
       lanes_.push_back({part(segment.frames()), part(segment.critic_frames()),
-                        part(segment.actions()), part(segment.log_probabilities()),
-                        part(segment.rewards()), part(segment.outcomes())});
+                        part(segment.log_probabilities()), part(segment.rewards()),
+                        part(segment.outcomes())});
     }
   }
 }
 
 void Batch::AddMoments(v1::RunningMoments* frames, v1::RunningMoments* critic_frames) const {
-  const int history = shape_.interface().history();
   for (const Lane& lane : lanes_) {
     for (int t = 0; t < length_; ++t) {
       if (lane.outcomes[t] == v1::OUTCOME_DIVERGED) continue;
-      if (frames != nullptr) Accumulate(Row(lane.frames, history - 1 + t, frame_size_), frames);
+      if (frames != nullptr) Accumulate(Row(lane.frames, history_ - 1 + t, frame_size_), frames);
       if (critic_frames != nullptr) {
         Accumulate(Row(lane.critic_frames, t, critic_size_), critic_frames);
       }
@@ -45,21 +56,12 @@ void Batch::AddMoments(v1::RunningMoments* frames, v1::RunningMoments* critic_fr
   }
 }
 
-int Batch::ValueCount() const {
-  int count = static_cast<int>(lanes_.size()) * (length_ + 1);
-  for (const v1::Segment& segment : segments_) {
-    count += segment.timeout_critic_frames_size() / critic_size_;
-  }
-  return count;
-}
+Batch::Pieces Batch::Frames() const { return PiecesOf(segments_, {&v1::Segment::frames}); }
 
-void Batch::WriteValueInputs(const Normalizer& normalizer, std::span<float> inputs) const {
-  const auto write = [&](std::span<const float> frames) {
-    normalizer.Apply(frames, inputs);
-    inputs = inputs.subspan(frames.size());
-  };
-  for (const v1::Segment& segment : segments_) write(View(segment.critic_frames()));
-  for (const v1::Segment& segment : segments_) write(View(segment.timeout_critic_frames()));
+Batch::Pieces Batch::Actions() const { return PiecesOf(segments_, {&v1::Segment::actions}); }
+
+Batch::Pieces Batch::CriticFrames() const {
+  return PiecesOf(segments_, {&v1::Segment::critic_frames, &v1::Segment::timeout_critic_frames});
 }
 
 void Batch::SetValues(std::span<const float> values) {
@@ -85,38 +87,30 @@ void Batch::SetValues(std::span<const float> values) {
   for (float& advantage : advantages_) advantage = static_cast<float>((advantage - mean) * gain);
 }
 
-void Batch::WriteSamples(const Normalizer& normalizer, const Normalizer& critic_normalizer,
-                         std::span<const int> rows, bool doubled, const Samples& out) const {
-  std::vector<float> history(input_size_), mirrored(std::max(input_size_, critic_size_));
+Batch::Sources Batch::SourcesOf(std::span<const int> order) const {
+  Sources sources{std::vector<int>(steps() * history_), std::vector<int>(steps()),
+                  std::vector<int>(steps())};
+  for (int e = 0, i = 0; const Lane& lane : lanes_) {
+    const int first_frame = e * (history_ - 1 + length_);
+    // A reset fills the history with its first frame, so nothing before that is seen again.
+    int oldest = 0;
+    for (int t = 0; t < length_; ++t, ++i) {
+      if (t > 0 && lane.outcomes[t - 1] != v1::OUTCOME_RUNNING) oldest = history_ - 1 + t;
+      for (int h = 0; h < history_; ++h) {
+        sources.frames[order[i] * history_ + h] = first_frame + std::max(oldest, t + h);
+      }
+      sources.critic_frames[order[i]] = e * (length_ + 1) + t;
+      sources.actions[order[i]] = i;
+    }
+    ++e;
+  }
+  return sources;
+}
+
+void Batch::WriteScalars(std::span<const int> order, int copies, const Scalars& out) const {
   for (int i = 0; const Lane& lane : lanes_) {
     for (int t = 0; t < length_; ++t, ++i) {
-      const std::span<const float> window = lane.frames.subspan(t * frame_size_, input_size_);
-      const std::span<const float> frame = window.last(frame_size_);
-      if (t == 0) {
-        std::ranges::copy(window, history.begin());
-      } else if (lane.outcomes[t - 1] == v1::OUTCOME_RUNNING) {
-        std::ranges::copy(frame, std::shift_left(history.begin(), history.end(), frame_size_));
-      } else {  // A reset fills the history with its first frame.
-        for (auto slot = history.begin(); slot != history.end();) {
-          slot = std::ranges::copy(frame, slot).out;
-        }
-      }
-      const std::span<const float> critic_frame = Row(lane.critic_frames, t, critic_size_);
-      const std::span<const float> action = Row(lane.actions, t, joints_);
-      const int row = doubled ? 2 * rows[i] : rows[i];
-      normalizer.Apply(history, Row(out.inputs, row, input_size_));
-      critic_normalizer.Apply(critic_frame, Row(out.critic_inputs, row, critic_size_));
-      std::ranges::copy(action, Row(out.actions, row, joints_).begin());
-      if (doubled) {
-        MirrorFrames(shape_.frame_mirror(), history, mirrored);
-        normalizer.Apply(std::span(mirrored).first(input_size_),
-                         Row(out.inputs, row + 1, input_size_));
-        MirrorFrames(shape_.critic_mirror(), critic_frame, mirrored);
-        critic_normalizer.Apply(std::span(mirrored).first(critic_size_),
-                                Row(out.critic_inputs, row + 1, critic_size_));
-        MirrorFrames(shape_.action_mirror(), action, Row(out.actions, row + 1, joints_));
-      }
-      for (int r = row; r <= row + doubled; ++r) {
+      for (int r = copies * order[i]; r < copies * (order[i] + 1); ++r) {
         out.log_probabilities[r] = lane.log_probabilities[t];
         out.advantages[r] = advantages_[i];
         out.returns[r] = returns_[i];

@@ -9,12 +9,21 @@
 namespace stride {
 
 // The segments of one batch, in shard order, read as one list of steps. Nothing that comes out of
-// it depends on how environments were grouped into shards. The arguments must outlive it.
+// it depends on how environments were grouped into shards. `task` and `segments` must outlive it.
 class Batch {
  public:
-  // Arrays with a row for each training sample.
-  struct Samples {
-    std::span<float> inputs, critic_inputs, actions;
+  // An array, in the pieces that the segments hold.
+  using Pieces = std::vector<std::span<const float>>;
+
+  // For each sample, its rows of Frames (a history's worth, oldest first), CriticFrames and
+  // Actions.
+  struct Sources {
+    std::vector<int> frames, critic_frames, actions;
+  };
+
+  // Arrays with a number for each sample.
+  struct Scalars {
+    // The log-probabilities are under the policy that collected the batch.
     std::span<float> log_probabilities, advantages, returns, values;
     // 0 for a diverged step, and otherwise 1.
     std::span<float> valid;
@@ -27,27 +36,28 @@ class Batch {
   // Adds the valid steps' frames to whichever statistics are given.
   void AddMoments(v1::RunningMoments* frames, v1::RunningMoments* critic_frames) const;
 
-  // The states whose values the advantages need.
-  int ValueCount() const;
-  void WriteValueInputs(const Normalizer& normalizer, std::span<float> inputs) const;
+  Pieces Frames() const;
+  Pieces Actions() const;
+  // Of all the states whose values the advantages need.
+  Pieces CriticFrames() const;
   // Takes those values, and works out returns and normalised advantages.
   void SetValues(std::span<const float> values);
 
-  // Step i goes to row rows[i]; with `doubled`, to row 2 rows[i], with its mirror image next.
-  void WriteSamples(const Normalizer& normalizer, const Normalizer& critic_normalizer,
-                    std::span<const int> rows, bool doubled, const Samples& out) const;
+  // In both, step i becomes sample order[i].
+  Sources SourcesOf(std::span<const int> order) const;
+  // Writes each sample `copies` times in a row.
+  void WriteScalars(std::span<const int> order, int copies, const Scalars& out) const;
 
  private:
   // One environment.
   struct Lane {
-    std::span<const float> frames, critic_frames, actions, log_probabilities, rewards;
+    std::span<const float> frames, critic_frames, log_probabilities, rewards;
     std::span<const int> outcomes;
   };
 
   const v1::Ppo& config_;
-  const v1::TensorSpec& shape_;
   std::span<const v1::Segment> segments_;
-  int length_, frame_size_, input_size_, critic_size_, joints_;
+  int length_, history_, frame_size_, critic_size_;
   std::vector<Lane> lanes_;
   std::vector<float> values_, advantages_, returns_;
 };

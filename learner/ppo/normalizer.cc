@@ -15,13 +15,6 @@ constexpr double kVarianceFloor = 0.05 * 0.05;
 
 }  // namespace
 
-void MirrorFrames(const v1::MirrorMap& map, std::span<const float> in, std::span<float> out) {
-  const int size = map.sources_size();
-  for (size_t start = 0; start < in.size(); start += size) {
-    for (int i = 0; i < size; ++i) out[start + i] = map.signs(i) * in[start + map.sources(i)];
-  }
-}
-
 void Accumulate(std::span<const float> frame, v1::RunningMoments* moments) {
   const std::span<double> sums = Sized(moments->mutable_sums(), frame.size());
   const std::span<double> squares = Sized(moments->mutable_square_sums(), frame.size());

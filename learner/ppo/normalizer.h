@@ -8,9 +8,6 @@
 
 namespace stride {
 
-// out = signs * in[sources], for each of the frames in `in`.
-void MirrorFrames(const v1::MirrorMap& map, std::span<const float> in, std::span<float> out);
-
 // Adds one frame to running statistics.
 void Accumulate(std::span<const float> frame, v1::RunningMoments* moments);
 

@@ -29,11 +29,8 @@ double MaxActionStd(const v1::Task& task, int64_t update) {
 }
 
 double AdaptRate(const v1::Adaptation& config, double rate, double kl, double anneal_factor) {
-  const double ratio = kl / (config.target_kl() * anneal_factor);
-  if (ratio > config.band().max()) rate /= config.factor();
-  // A minibatch that the policy has not yet moved on says nothing about the rate.
-  if (ratio < config.band().min() && kl > 0) rate *= config.factor();
-  return std::clamp(rate, config.min_rate(), config.max_rate());
+  return AdaptRate(config, rate, kl, anneal_factor,
+                   [](bool condition, double yes, double no) { return condition ? yes : no; });
 }
 
 }  // namespace stride

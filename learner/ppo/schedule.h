@@ -11,6 +11,19 @@ double AnnealFactor(const v1::Task& task, int64_t update);
 
 double MaxActionStd(const v1::Task& task, int64_t update);
 
+// For any kind of number, so that a device can adapt its rate without the host. `where` is ?: for
+// it.
+template <typename Number>
+Number AdaptRate(const v1::Adaptation& config, Number rate, const Number& kl,
+                 const Number& anneal_factor, const auto& where) {
+  const Number ratio = kl / (config.target_kl() * anneal_factor);
+  rate = where(ratio > config.band().max(), rate / config.factor(), rate);
+  // A minibatch that the policy has not yet moved on says nothing about the rate.
+  rate = where(kl > 0, where(ratio < config.band().min(), rate * config.factor(), rate), rate);
+  rate = where(rate < config.min_rate(), config.min_rate(), rate);
+  return where(rate > config.max_rate(), config.max_rate(), rate);
+}
+
 double AdaptRate(const v1::Adaptation& config, double rate, double kl, double anneal_factor);
 
 }  // namespace stride

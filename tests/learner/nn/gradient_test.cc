@@ -1,6 +1,7 @@
 // The hand-written backward pass, against LibTorch's autograd.
 #include <ATen/ops/elu.h>
 #include <ATen/ops/mse_loss.h>
+#include <ATen/ops/scalar_tensor.h>
 
 #include "learner/nn/loss.h"
 #include "learner/nn/optimizer.h"
@@ -19,6 +20,7 @@ class GradientTest : public testing::Test {
     return tensor;
   }
   static at::Tensor Leaf(const at::Tensor& tensor) { return tensor.clone().requires_grad_(); }
+  static at::Tensor Scalar(double value) { return at::scalar_tensor(value, at::kDouble); }
   static double Error(const at::Tensor& value, const at::Tensor& expected) {
     return value.sub(expected).norm().div(expected.norm()).item<double>();
   }
@@ -86,20 +88,18 @@ TEST_F(GradientTest, ThePolicyLossAgrees) {
                                    .neg();
   surrogate.sub(log_std.sum(), 0.01).backward();
 
-  const PolicyLoss loss =
-      ClippedPolicyLoss(means.detach(), log_std.detach(), targets, 0.2, 0.01, 64);
-  EXPECT_LT(Error(loss.surrogate, surrogate), 1e-4);
-  EXPECT_LT(Error(loss.means_gradient, means.grad()), 1e-4);
-  EXPECT_LT(Error(loss.log_std_gradient, log_std.grad()), 1e-4);
+  const PolicyLoss loss(means.detach(), log_std.detach(), targets, 0.2, 64);
+  EXPECT_LT(Error(loss.Surrogate(), surrogate), 1e-4);
+  EXPECT_LT(Error(loss.MeansGradient(), means.grad()), 1e-4);
+  EXPECT_LT(Error(loss.LogStdGradient(Scalar(0.01)), log_std.grad()), 1e-4);
 }
 
 TEST_F(GradientTest, TheKlOfTwoKnownGaussiansIsRight) {
   // From N(0, 1) to N(1, 2²) it is ln 2 - 1/4.
   const at::Tensor zero = TensorOf(std::array{0.0F}), one = zero.add(1);
   const PolicyTargets targets{zero.view({1, 1}), one, zero.view({1, 1}), zero, zero};
-  EXPECT_NEAR(
-      ClippedPolicyLoss(one.view({1, 1}), one.mul(2).log(), targets, 0.2, 0, 1).kl.item<double>(),
-      0.443147, 1e-6);
+  EXPECT_NEAR(PolicyLoss(one.view({1, 1}), one.mul(2).log(), targets, 0.2, 1).Kl().item<double>(),
+              0.443147, 1e-6);
 }
 
 TEST_F(GradientTest, TheValueAndMirrorLossesAgree) {
@@ -123,11 +123,17 @@ TEST_F(GradientTest, TheValueAndMirrorLossesAgree) {
   EXPECT_LT(Error(gradient, means.grad().view({12, 3})), 1e-5);
 }
 
-TEST_F(GradientTest, AdamClipsStepsByItsRateAndRefusesNan) {
+TEST_F(GradientTest, AdamClipsStepsByItsRateAndUndoesNan) {
   Mlp mlp({1, 1}, 0, at::TensorOptions(at::kFloat));
   Optimizer optimizer(&mlp, {});
-  ASSERT_TRUE(optimizer.Step(TensorOf(std::array{30.0F, -40.0F}), 0.01, 1));
-  EXPECT_FALSE(optimizer.Step(TensorOf(std::array{1.0F, NAN}), 0.01, 1));
+  optimizer.SetRate(Scalar(0.01));
+  optimizer.Step(TensorOf(std::array{30.0F, -40.0F}), 1);
+  EXPECT_TRUE(optimizer.StayedFinite());
+  optimizer.Mark();
+  optimizer.Step(TensorOf(std::array{1.0F, NAN}), 1);
+  optimizer.Step(TensorOf(std::array{1.0F, 1.0F}), 1);
+  EXPECT_FALSE(optimizer.StayedFinite());
+  optimizer.Undo();
   v1::OptimizerState state;
   optimizer.Save(&state);
   EXPECT_THAT(state.parameters(), Pointwise(FloatNear(1e-6), {-0.01, 0.01}));

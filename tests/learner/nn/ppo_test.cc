@@ -1,15 +1,30 @@
 #include "learner/nn/ppo.h"
 
+#include <cstdlib>
+#include <numeric>
+
 #include "actor/worker.h"
 #include "common/base/numbers.h"
 #include "common/base/random.h"
 #include "learner/dispatch/result_check.h"
-#include "learner/ppo/batch.h"
+#include "learner/nn/compute.h"
+#include "learner/nn/samples.h"
 #include "tests/support.h"
 
 namespace stride {
 
 namespace {
+
+// out = signs * in[sources], for each of the frames in `in`.
+void MirrorFrames(const v1::MirrorMap& map, std::span<const float> in, std::span<float> out) {
+  const int size = map.sources_size();
+  for (size_t start = 0; start < in.size(); start += size) {
+    for (int i = 0; i < size; ++i) out[start + i] = map.signs(i) * in[start + map.sources(i)];
+  }
+}
+
+// STRIDE_CUDA=1 moves the learner of these tests to the GPU.
+std::string Device() { return std::getenv("STRIDE_CUDA") != nullptr ? "cuda" : "cpu"; }
 
 // A small task, a new learner for it, and one real batch.
 struct Bench {
@@ -20,12 +35,12 @@ struct Bench {
     compiled = Task("x2-walk", settings);
     *state.mutable_bundle() = compiled->bundle;
     state.mutable_compute()->set_threads(threads);
-    state.mutable_compute()->set_device("cpu");
+    state.mutable_compute()->set_device(Device());
     ppo = MakePpo(state, compiled->shape).value();
     for (int i = 0; i < 8; ++i) item.mutable_rollout()->add_states();
     Worker(compiled).Do(item, NetworkFor(*compiled, ppo->Export()).value(), &result);
   }
-  UpdateStats Update() { return ppo->Update({&result.segment(), 1}, 0); }
+  UpdateStats Update(int64_t update = 0) { return ppo->Update({&result.segment(), 1}, update); }
   std::string Weights() {
     Update();
     return Sha256(Serialize(ppo->Export()));
@@ -52,21 +67,37 @@ struct Bench {
   v1::WorkResult result;
 };
 
-TEST(BatchTest, RebuildsExactlyTheInputsThatTheActorSawAcrossResets) {
+std::vector<float> Values(const at::Tensor& tensor) {
+  const at::Tensor host = tensor.cpu().contiguous();
+  return {SpanOf(host).begin(), SpanOf(host).end()};
+}
+
+// A bench's batch, last step first.
+struct ReversedSamples : Samples {
+  ReversedSamples(const Bench& bench, bool doubled, const Normalizer& normalizer,
+                  const Normalizer& critic_normalizer)
+      : Samples(bench.compiled->shape, bench.result.segment().rewards_size(), doubled,
+                at::TensorOptions(at::Device(Device())).dtype(at::kFloat)) {
+    Batch batch(bench.compiled->bundle.task(), bench.compiled->shape, {&bench.result.segment(), 1});
+    std::vector<int> order(batch.steps());
+    std::iota(order.rbegin(), order.rend(), 0);
+    const at::Tensor states = LoadFrames(batch, order, normalizer, critic_normalizer, 16);
+    batch.SetValues(Values(states.select(1, 0)));
+    LoadScalars(batch, order);
+  }
+};
+
+TEST(SamplesTest, AreExactlyTheInputsThatTheActorSawAcrossResets) {
   const Bench bench;
-  const v1::Segment& segment = bench.result.segment();
-  ASSERT_GE(segment.episodes_size(), 8);
-  Batch batch(bench.compiled->bundle.task(), bench.compiled->shape, {&segment, 1});
-  batch.SetValues(std::vector<float>(batch.ValueCount()));
-  const int rows = batch.steps(),
-            critic_size = bench.compiled->shape.critic_mirror().sources_size();
-  std::vector<float> inputs(rows * bench.compiled->path.input_size()), critic(rows * critic_size),
-      actions(rows * 12), log_probabilities(rows), other(rows);
-  std::vector<int> order(rows);
-  for (int i = 0; i < rows; ++i) order[i] = rows - 1 - i;
-  batch.WriteSamples(Normalizer::From({}, 47, nullptr), Normalizer::From({}, critic_size, nullptr),
-                     order, false,
-                     {inputs, critic, actions, log_probabilities, other, other, other, other});
+  ASSERT_GE(bench.result.segment().episodes_size(), 8);
+  const ReversedSamples samples(
+      bench, false, Normalizer::From({}, 47, nullptr),
+      Normalizer::From({}, bench.compiled->shape.critic_mirror().sources_size(), nullptr));
+  const std::vector<float> inputs = Values(samples.inputs()), actions = Values(samples.actions()),
+                           log_probabilities = Values(samples.log_probabilities());
+  const int rows = bench.result.segment().rewards_size();
+  // The stand-in for a state's value is its first entry.
+  EXPECT_EQ(Values(samples.values()), Values(samples.critic_inputs().select(1, 0)));
   const Network network = NetworkFor(*bench.compiled, bench.ppo->Export()).value();
   Network::Scratch scratch;
   const std::span<const float> means = network.Run(inputs, &scratch);
@@ -78,6 +109,74 @@ TEST(BatchTest, RebuildsExactlyTheInputsThatTheActorSawAcrossResets) {
     }
     ASSERT_NEAR(std::log(density), log_probabilities[row], 1e-3) << row;
   }
+}
+
+TEST(SamplesTest, EachIsFollowedByItsMirrorImageAndThenNormalised) {
+  const Bench bench;
+  const v1::TensorSpec& shape = bench.compiled->shape;
+  const auto identity = [](const v1::MirrorMap& map) {
+    return Normalizer::From({}, map.sources_size(), nullptr);
+  };
+  Normalizer actor = identity(shape.frame_mirror()), critic = identity(shape.critic_mirror());
+  const ReversedSamples plain(bench, false, actor, critic);
+  Random random(1);
+  for (auto* values : {&actor.mean, &actor.gain, &critic.mean, &critic.gain}) {
+    random.FillNormal(*values);
+  }
+  const ReversedSamples doubled(bench, true, actor, critic);
+  const auto check = [](const at::Tensor& raw, const v1::MirrorMap& map, const Normalizer& scale,
+                        const at::Tensor& pairs) {
+    std::vector<float> original = Values(raw), image(original.size());
+    MirrorFrames(map, original, image);
+    for (int copy = 0; std::vector<float>* expected : {&original, &image}) {
+      scale.Apply(*expected, *expected);
+      EXPECT_TRUE(Values(pairs.slice(0, copy++, pairs.size(0), 2)) == *expected);
+    }
+  };
+  check(plain.inputs(), shape.frame_mirror(), actor, doubled.inputs());
+  check(plain.critic_inputs(), shape.critic_mirror(), critic, doubled.critic_inputs());
+  check(plain.actions(), shape.action_mirror(), identity(shape.action_mirror()), doubled.actions());
+  EXPECT_EQ(Values(doubled.log_probabilities()),
+            Values(plain.log_probabilities().repeat_interleave(2)));
+}
+
+// On a GPU one that goes on replays recordings, and would show any number frozen in them.
+TEST(PpoTest, ALearnerRestoredBeforeEachUpdateKeepsUpExactly) {
+  for (const std::string precision : {"float32", "bfloat16"}) {
+    for (const std::string setting :
+         {"ppo.mirror=augment", "ppo.adaptation.rule=per_minibatch", "ppo.adaptation.rule=fixed",
+          "ppo.clip_value=true", "ppo.minibatches=7"}) {
+      Bench bench({setting, "steps=1600"});
+      bench.state.mutable_compute()->set_precision(precision);
+      if (!ResolveCompute(bench.state.compute()).ok()) continue;
+      *bench.state.mutable_ppo() = bench.ppo->Save();
+      bench.state.mutable_ppo()->set_critic_only_updates(1);
+      const auto train = [&](bool restore) {
+        v1::Checkpoint state = bench.state;
+        std::vector<double> kls;
+        for (int update = 0; update < 5; ++update) {
+          if (restore || update == 0) bench.ppo = MakePpo(state, bench.compiled->shape).value();
+          kls.push_back(bench.Update(update).kl);
+          *state.mutable_ppo() = bench.ppo->Save();
+        }
+        return std::pair{kls, Sha256(Serialize(state.ppo()))};
+      };
+      EXPECT_EQ(train(true), train(false)) << precision << ", " << setting;
+    }
+  }
+}
+
+TEST(PpoTest, TheRateAdaptsAfterEveryMinibatchButTheFirst) {
+  const auto rate_after = [](const std::string& target_kl) {
+    Bench bench({"ppo={epochs: 2, minibatches: 3, learning_rate: 1e-4}",
+                 "ppo.adaptation={rule: per_minibatch, factor: 2, min_rate: 1e-5, max_rate: 1}",
+                 "ppo.adaptation.target_kl=" + target_kl});
+    const double used = bench.Update().learning_rate;
+    EXPECT_EQ(bench.ppo->Save().learning_rate(), used);
+    return used;
+  };
+  EXPECT_DOUBLE_EQ(rate_after("10"), 32e-4);
+  EXPECT_DOUBLE_EQ(rate_after("1e-6"), 1e-5);
 }
 
 TEST(PpoTest, EveryOptionChangesTheWeights) {
@@ -126,11 +225,15 @@ TEST(PpoTest, WhatADivergedStepHoldsIsNeverLearnt) {
 
 TEST(PpoTest, AnUpdateThatIsNotFiniteIsUndone) {
   Bench bench({"networks.normalize_steps=0"});
+  bench.Update();
   const v1::PpoState before = bench.ppo->Save();
   bench.result.mutable_segment()->set_actions(5, NAN);
   EXPECT_EQ(bench.Update().skipped, "the actor's gradient");
-  EXPECT_TRUE(Serialize(bench.ppo->Save().actor()) == Serialize(before.actor()));
-  EXPECT_TRUE(Serialize(bench.ppo->Save().critic()) == Serialize(before.critic()));
+  EXPECT_TRUE(Serialize(bench.ppo->Save()) == Serialize(before));
+  bench.result.mutable_segment()->set_actions(5, 0);
+  EXPECT_EQ(bench.Update().skipped, "");
+  bench.result.mutable_segment()->set_rewards(5, NAN);
+  EXPECT_EQ(bench.Update().skipped, "the critic's gradient");
 }
 
 TEST(ResultCheckTest, RefusesAnyWrongShapeVersionOrValue) {
