@@ -9,6 +9,9 @@ dependencies:
   - ninja=1.13.2
   - ccache=4.14
   - libtorch=2.10.0=cuda129_mkl*
+  - cuda-cudart-dev_linux-64=12.9
+  - cuda-crt-dev_linux-64=12.9
+  - cuda-cccl_linux-64=12.9
   - onednn=3.13.4
   - libmujoco=3.12.0
   - libgrpc=1.80.0

@@ -71,7 +71,8 @@ Cursor RunAlike(Cursor next, Cursor end) {
     Lanes& result = *next->result;
     for (int first = 0; first < kLanes; first += kWidth)
       Store(Compute<Which>(Load(*a, first), Load(*b, first), Load(*c, first)), result, first);
-  } while (++next != end && next->operation == Which);
+    ++next;
+  } while (next != end && next->operation == Which);
   return next;
 }
 

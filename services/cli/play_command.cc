@@ -42,7 +42,8 @@ absl::Status Interact(const Policy& policy, Command command, const FootstepPlan&
   while (SteadySeconds() - start_s < seconds) {
     // Slow drawing drops frames, and only very slow drawing slows the robot.
     due_s = std::max(due_s, SteadySeconds() - 0.2);
-    for (; due_s <= SteadySeconds(); due_s += dt_s) {
+    while (due_s <= SteadySeconds()) {
+      due_s += dt_s;
       if (episode->Step(OnlyLane(0), policy.network()) == 0) episode->Begin(0, 0, 0, command, plan);
     }
     viewer->Draw(plan.empty()

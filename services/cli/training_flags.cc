@@ -76,8 +76,9 @@ void AddComputeFlags(CLI::App& app, v1::Compute& compute) {
   app.add_option("--device", *compute.mutable_device(),
                  "Where the learner computes; cpu by default")
       ->check(CLI::IsMember({"cpu", "cuda"}));
-  app.add_option("--precision", *compute.mutable_precision(),
-                 "Of the learner's matrix products; by default bfloat16 if the CPU has it")
+  app.add_option(
+         "--precision", *compute.mutable_precision(),
+         "Of the learner's matrix products; by default bfloat16 on a GPU, or if the CPU has it")
       ->check(CLI::IsMember({"float32", "bfloat16"}));
 }
 

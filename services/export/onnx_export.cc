@@ -93,6 +93,7 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
   add("joint_damping", interface.joints(), &Joint::kd);
   add("default_joint_pos", interface.joints(), &Joint::rest_rad);
   std::vector<double> action_scales;
+  action_scales.reserve(policy.path().joints());
   for (int j = 0; j < interface.joints_size(); ++j)
     action_scales.push_back(policy.path().ActionScaleRad(j));
   if (std::ranges::min(action_scales) == std::ranges::max(action_scales)) action_scales.resize(1);

@@ -104,7 +104,7 @@ TEST_P(SimulationTest, NoRestitutionOrComplianceAddsEnergy) {
     const auto robot = RobotModel::Build(ball, physics, {}, &diagnostics).value();
     for (const double restitution : {0.0, 0.3, 0.6, 0.8, 0.95}) {
       for (const double compliance_s : {0.0, 0.01, 0.1, 0.5}) {
-        for (double drop_m = 0.02; drop_m < 0.5; drop_m *= 1.6) {
+        for (const double drop_m : {0.02, 0.032, 0.051, 0.082, 0.131, 0.21, 0.336}) {
           Rig rig(robot, GetParam(),
                   Fixed("restitution", restitution) + Fixed("contact_compliance_s", compliance_s),
                   2 + drop_m);

@@ -102,15 +102,15 @@ class Comparison {
 // Every draw that the physics sees, and disturbances that fell most robots within an episode.
 const std::vector<std::string> kHardConditions = {
     "physics.collisions=all", "curricula=null", "commands.redraw_s=2",
-    "episode={fall_on_trunk_contact: false, fall_tilt_deg: 180, fall_height_fraction: 0, "
-    "fall_off_plan_m: null}",
-    "randomization={friction: [0.05, 2], trunk_added_mass_kg: [-5, 8], trunk_com_offset_m: [-0.03, "
-    "0.03], "
-    "link_mass_factor: [0.8, 1.2], link_com_offset_m: [-0.01, 0.01], rotor_inertia_factor: [0.7, "
-    "2], "
-    "joint_friction_factor: [0, 2], contact_compliance_s: [0, 0.02], restitution: [0, 0.3], "
-    "push: {interval_s: 2, speed_m_s: 2}, punch: {interval_s: 1, force_n: [50, 300], duration_s: "
-    "0.1}, wander: {step_rad: 0.6}}"};
+    R"(episode={fall_on_trunk_contact: false, fall_tilt_deg: 180, fall_height_fraction: 0,
+                fall_off_plan_m: null})",
+    R"(randomization={
+         friction: [0.05, 2], trunk_added_mass_kg: [-5, 8], trunk_com_offset_m: [-0.03, 0.03],
+         link_mass_factor: [0.8, 1.2], link_com_offset_m: [-0.01, 0.01],
+         rotor_inertia_factor: [0.7, 2], joint_friction_factor: [0, 2],
+         contact_compliance_s: [0, 0.02], restitution: [0, 0.3],
+         push: {interval_s: 2, speed_m_s: 2}, wander: {step_rad: 0.6},
+         punch: {interval_s: 1, force_n: [50, 300], duration_s: 0.1}})"};
 
 std::shared_ptr<const CompiledTask> HardTask(const std::string& task, const std::string& setting) {
   std::vector<std::string> settings = kHardConditions;
