@@ -24,6 +24,8 @@ int Run(int argc, char** argv) {
   // Batches and messages come and go all the time. Kept by malloc, they need no new pages.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  // Each arena keeps its own, and no more threads than cores can allocate at once.
+  mallopt(M_ARENA_MAX, stride::UsableCores());
   // Both then come back as errors from the write, and the run is saved or kept.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
