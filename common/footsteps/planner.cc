@@ -32,7 +32,7 @@ class DistanceMap {
 
   void Fill(const Vector3& goal_m, std::span<const Obstacle> obstacles, double radius_m) {
     Queue queue;
-    queue.emplace(distances_m_[CellOf(goal_m)] = 0, CellOf(goal_m));
+    if (const int goal = CellOf(goal_m); goal >= 0) queue.emplace(distances_m_[goal] = 0, goal);
     while (!queue.empty()) {
       const auto [distance_m, cell] = queue.top();
       queue.pop();
