@@ -94,7 +94,9 @@ std::optional<v1::EvaluationRecord> Evaluator::Conclude(int64_t updates, double 
     state_->set_seconds_to_walk(elapsed_s);
     state_->set_steps_to_walk(pending.candidate().version() * BatchSteps(task_));
   }
-  if (verdict.walks() && (!state_->has_best() || !IsBetter(state_->best_verdict(), verdict))) {
+  // Of policies that pass, the latest has met the hardest curricula, which no score shows.
+  if (verdict.passes() ||
+      (verdict.walks() && (!state_->has_best() || !IsBetter(state_->best_verdict(), verdict)))) {
     *state_->mutable_best() = pending.candidate();
     *state_->mutable_best_verdict() = verdict;
   }
