@@ -1,8 +1,9 @@
 #include "learner/evaluator.h"
 
 #include "common/base/random.h"
-#include "common/lanes/lanes.h"
 #include "common/task/task.h"
+#include "common/task/test_slices.h"
+#include "common/task/test_summary.h"
 #include "common/task/walk_verdict.h"
 
 namespace stride {
@@ -48,8 +49,9 @@ void Evaluator::SubmitPending() {
   // `stride eval` reports on small seeds, never on the ones that chose the policy.
   const uint64_t seed =
       Random(task_.seed(), Stream::kSelection, pending.final() ? 2 : pending.screen()).Next();
-  std::vector<v1::TestSlice> tests =
-      pending.screen() ? std::vector{ScreenOf(task_, seed)} : TestsOf(task_, seed);
+  const TestSubject subject{task_, TrainedRangesOf(TaskAt(task_, pending.candidate().levels()))};
+  std::vector tests{pending.screen() ? subject.Screen(seed) : subject.WalkTest({}, seed)};
+  if (!pending.screen()) std::ranges::copy(subject.Trials(seed), std::back_inserter(tests));
   const auto weights = std::make_shared<const v1::Weights>(pending.candidate());
   episodes_.assign(tests.size(), {});
   places_.clear();
@@ -57,7 +59,7 @@ void Evaluator::SubmitPending() {
     episodes_[t].resize(tests[t].episodes());
     tests[t].set_on_training_engine(!pending.final());
     const bool batched = !pending.final() && task_.physics().engine() == v1::ENGINE_BATCHED;
-    for (const v1::TestSlice& slice : Slices(tests[t], batched ? kLanes : 1)) {
+    for (const v1::TestSlice& slice : Slices(tests[t], batched)) {
       v1::WorkItem item;
       *item.mutable_test() = slice;
       places_[exchange_->Submit(std::move(item), weights)] = &episodes_[t][slice.first()];

@@ -149,6 +149,7 @@ absl::Status Trainer::Learn(double wait_s) {
   v1::BatchPlan* plan = state_.add_plans();
   plan->mutable_weights()->set_version(state_.updates() + 1);
   *plan->mutable_weights()->mutable_network() = parts_.algorithm.Export();
+  *plan->mutable_weights()->mutable_levels() = batch.levels;
   *plan->mutable_levels() = LevelsOf(state_.curricula());
   const std::vector<v1::Segment>& before = collections_.back().segments;
   Plan(*plan);

@@ -34,7 +34,7 @@ if(STRIDE_ONLINE)
 endif()
 if(STRIDE_TRAINING)
   stride_protos(stride_training_proto
-    FILES options range robot reward randomization learning trials task
+    FILES options range robot reward randomization learning trials task adoption
           evaluation rollout checkpoint tensorboard wandb
     LINKS stride_policy_proto)
   stride_protos(stride_rollout_proto

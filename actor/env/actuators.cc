@@ -32,7 +32,9 @@ void Actuators::Reset(int lane, const v1::Randomization& ranges, Random random) 
 }
 
 void Actuators::Command(std::span<const Lanes> targets_rad) {
-  std::ranges::copy(targets_rad, recent_targets_.Advance().begin());
+  const std::span<Lanes> newest_rad = recent_targets_.Advance();
+  std::ranges::copy(targets_rad, newest_rad.begin());
+  for (const int joint : taken_over_) newest_rad[joint] = targets_rad_[joint];
   const Lanes periods = delay_s_ * robot_.control.rate_hz();
   const Lanes whole = Lanes::Map([](float delay) { return std::trunc(delay); }, periods);
   recent_targets_.Read(whole, std::span(targets_rad_).first(robot_.driven));

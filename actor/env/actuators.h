@@ -26,8 +26,10 @@ class Actuators {
   void Command(std::span<const Lanes> targets_rad);
   // In place of that, for a controller that sets every drive itself. Nothing is delayed or drawn.
   void Command(int lane, const DriveCommand& command);
-  // For the joints that are not driven, whose targets are not delayed.
-  Lanes& held_target_rad(int joint) { return targets_rad_[joint]; }
+  // Another program may set those of the held joints, and of driven ones that it has taken over
+  // from the policy, before each control step.
+  Lanes& target_rad(int joint) { return targets_rad_[joint]; }
+  void TakeOver(int joint) { taken_over_.push_back(joint); }
 
   // The torques for physics step `substep` of the control step.
   void Drive(int substep, const Motion& motion, std::span<Lanes> torques_nm);
@@ -42,6 +44,7 @@ class Actuators {
  private:
   const RobotModel& robot_;
   std::vector<Motor> motors_;
+  std::vector<int> taken_over_;
   DelayLine recent_targets_;
   std::vector<Lanes> targets_rad_, older_targets_rad_;
   // The second is how many physics steps of this control step still have the older targets.

@@ -5,6 +5,7 @@
 #include "actor/model/stairs.h"
 #include "actor/physics/batched/support.h"
 #include "actor/reference/joint_cycles.h"
+#include "common/task/command_bands.h"
 #include "common/task/task.h"
 
 namespace stride {
@@ -27,6 +28,11 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
       joint->set_min_rad(spec.min_rad);
       joint->set_max_rad(spec.max_rad);
       joint->set_torque_limit_nm(spec.torque_limit_nm);
+      joint->set_speed_limit_rad_s(spec.speed_limit_rad_s / task.control().speed_limit_factor());
+      if (spec.stops_rad) {
+        joint->set_lower_stop_rad(spec.stops_rad->first);
+        joint->set_upper_stop_rad(spec.stops_rad->second);
+      }
       if (spec.action_scale_rad) joint->set_action_scale_rad(*spec.action_scale_rad);
     }
   }
@@ -43,6 +49,7 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
   interface.set_period_base_s(task.gait().period_base_s());
   interface.set_period_span_s(task.gait().period_span_s());
   interface.set_period_decay_m_s(task.gait().period_decay_m_s());
+  interface.set_standing_clock(task.gait().standing_clock());
   return interface;
 }
 
@@ -200,12 +207,41 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::Tas
   return compiled;
 }
 
+absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::On(
+    const ModelRequest& request) const {
+  auto other = std::make_shared<CompiledTask>(*this);
+  ABSL_ASSIGN_OR_RETURN(other->makers, MakersModel::Load(request, bundle, *test_robot));
+  other->bundle = other->makers->bundle;
+  other->engine = v1::ENGINE_MUJOCO;
+  other->engine_note = "it is a maker's own model";
+  const auto built = other->BuildTestRobot(other->bundle, test_robot->ground);
+  ABSL_RETURN_IF_ERROR(At(request.file.string(), built.status()));
+  other->test_robot = *built;
+  return other;
+}
+
+absl::StatusOr<std::shared_ptr<RobotModel>> CompiledTask::BuildTestRobot(
+    const v1::TaskBundle& changed, const GroundLayout& ground, v1::Collisions collisions) const {
+  v1::Physics physics;
+  physics.set_collisions(collisions);
+  if (makers != nullptr) physics.set_rate_hz(makers->rate_hz);
+  Diagnostics diagnostics;
+  return RobotModel::Build(changed, physics, ground, &diagnostics,
+                           makers == nullptr ? nullptr : makers->spec.get());
+}
+
 std::string CompiledTask::ConditionsProblem(const v1::Conditions& conditions) const {
+  const bool rough = conditions.has_bump_height_m() || conditions.has_slope_deg() ||
+                     conditions.has_step_height_m();
+  // A stored task has the default rise written out.
+  const bool rises = conditions.rise_m() != v1::Conditions().rise_m();
+  if (conditions.has_random_shoves() &&
+      (conditions.has_shove_direction_deg() || !conditions.has_shove_m_s()))
+    return "random_shoves needs shove_m_s, and takes no direction";
   if (!HasFootsteps(bundle.task())) {
-    if (conditions.has_mode()) return "only a policy that follows footsteps has modes";
-  } else if (conditions.has_vx_m_s() || conditions.vy_m_s() != 0 ||
-             conditions.yaw_rate_rad_s() != 0 ||
-             conditions.bump_height_m() + conditions.slope_deg() + conditions.step_height_m() > 0) {
+    if (conditions.has_mode() || rises)
+      return "only a policy that follows footsteps has modes and stairs";
+  } else if (GivesCommands(conditions) || conditions.beyond_range() || rough) {
     return "a policy that follows footsteps takes no velocity command and no rough ground";
   } else if (conditions.has_mode() && FindByName(ModeKinds(), conditions.mode()) == nullptr) {
     return Unknown("mode", conditions.mode(), NamesOf(ModeKinds()));

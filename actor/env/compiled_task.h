@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "actor/env/critic_inputs.h"
-#include "actor/model/robot_model.h"
+#include "actor/model/makers_model.h"
 #include "common/policy/control_path.h"
 #include "stride/v1/rollout.pb.h"
 
@@ -27,6 +27,15 @@ struct CompiledTask {
   ControlPath path;
   std::vector<ResolvedInput> actor_inputs, critic_inputs;
   v1::TensorSpec shape;
+  // If set, `test_robot` is made from this, and nothing may train.
+  std::shared_ptr<const MakersModel> makers{};
+
+  // The same task, to be tested on a maker's model of its robot.
+  absl::StatusOr<std::shared_ptr<const CompiledTask>> On(const ModelRequest& request) const;
+  // A robot like `test_robot`, for another task of the same joints, or on other ground.
+  absl::StatusOr<std::shared_ptr<RobotModel>> BuildTestRobot(
+      const v1::TaskBundle& changed, const GroundLayout& ground,
+      v1::Collisions collisions = v1::COLLISIONS_ALL) const;
 
   // Why a test cannot be run under these conditions; or nothing.
   std::string ConditionsProblem(const v1::Conditions& conditions) const;

@@ -16,15 +16,17 @@ void MaybePunch(const v1::Punch& punch, int lane, Random random, Simulation* sim
   const RobotModel& robot = simulation->robot();
   if (random.Unit() * punch.interval_s() * robot.control.rate_hz() >= 1) return;
   const int body = 1 + random.Below(robot.bodies_end() - 1);
-  // A uniform height gives a uniform direction on the sphere.
-  const double force_n = Draw(punch.force_n(), random), up = random.Within(1);
-  simulation->Punch(
-      lane, body,
-      Yawed({force_n * std::sqrt(1 - up * up), 0, force_n * up}, random.Within(kTwoPi / 2)),
-      punch.duration_s());
+  const double force_n = Draw(punch.force_n(), random);
+  simulation->Punch(lane, body, Lerp({}, RandomDirection(random), force_n), punch.duration_s());
 }
 
 }  // namespace
+
+Vector3 RandomDirection(Random& random) {
+  // A uniform height gives a uniform direction on the sphere.
+  const double up = random.Within(1);
+  return Yawed({std::sqrt(1 - up * up), 0, up}, random.Within(kTwoPi / 2));
+}
 
 Disturbances::Disturbances(const RobotModel& robot, const v1::Wander& wander) {
   for (int j = robot.driven; std::cmp_less(j, robot.joints.size()); ++j) {
@@ -66,7 +68,7 @@ void Disturbances::Apply(const v1::Task& task, LaneMask lanes, const std::array<
     PickPose(wander, ControlSteps(task, wander.interval_s()), lane,
              random.For(lane, Stream::kWander), simulation);
   for (int i = 0; const int joint : wandering_joints_) {
-    Lanes& target_rad = simulation->actuators().held_target_rad(joint);
+    Lanes& target_rad = simulation->actuators().target_rad(joint);
     target_rad = target_rad + wander_steps_rad_[i++];
   }
 }
@@ -75,7 +77,7 @@ void Disturbances::PickPose(const v1::Wander& wander, int steps, int lane, Rando
                             Simulation* simulation) {
   for (int i = 0; const int j : wandering_joints_) {
     const JointSpec& joint = simulation->robot().joints[j];
-    const double now_rad = simulation->actuators().held_target_rad(j)[lane];
+    const double now_rad = simulation->actuators().target_rad(j)[lane];
     const double goal_rad =
         std::clamp(now_rad + random.Within(wander.step_rad()),
                    std::max(joint.min_rad, joint.rest_rad - wander.reach_rad()),

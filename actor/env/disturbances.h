@@ -7,6 +7,9 @@
 
 namespace stride {
 
+// A unit vector, uniform over the sphere.
+Vector3 RandomDirection(Random& random);
+
 // Pushes, kicks, punches, and held joints that another program moves.
 class Disturbances {
  public:

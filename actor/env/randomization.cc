@@ -52,13 +52,14 @@ void DrawPhysics(const RobotModel& robot, const v1::Randomization& ranges, Rando
   }
   // Damping computed from the last velocity overshoots when the time step is long. This much more
   // rotor inertia turns it into the trapezoidal rule, which is stable at any step and close to what
-  // a drive's own fast loop does.
+  // a drive's own fast loop does. A whole step's worth makes it the implicit rule.
   const double excess_s =
       std::max(0.0, robot.timestep_s() - 1 / v1::Physics::default_instance().rate_hz());
   for (int j = 0; const JointSpec& joint : robot.joints) {
     parameters->rotor_inertias_kg_m2[j][lane] =
         model.dof_armature[joint.dof_index] * Draw(ranges.rotor_inertia_factor(), random) +
-        excess_s * joint.kd / 2;
+        joint.kd *
+            (joint.driven && robot.control.implicit_damping() ? robot.timestep_s() : excess_s / 2);
     parameters->joint_frictions_nm[j++][lane] =
         model.dof_frictionloss[joint.dof_index] * Draw(ranges.joint_friction_factor(), random);
   }

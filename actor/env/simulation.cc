@@ -69,7 +69,7 @@ LaneMask Simulation::Step(LaneMask lanes, std::span<const Lanes> targets_rad,
   for (int substep = 0; substep < robot().substeps; ++substep) {
     diverged |= PhysicsStep(lanes & ~diverged, substep, watcher || substep + 1 == robot().substeps);
     sensors_.Record(substep, physics().motion);
-    if (watcher && diverged == 0) watcher(*this);
+    if (watcher && diverged != lanes) watcher(*this);
   }
   return diverged;
 }
@@ -108,6 +108,12 @@ void Simulation::Punch(int lane, int body, const Vector3& force_world_n, double 
   loads.forced_body[lane] = body;
   SetLane(loads.force_world_n, lane,
           Lerp({}, force_world_n, steps / std::max(1, punch_steps_left_[lane])));
+  SetLane(loads.torque_world_nm, lane, Vector3{});
+}
+
+void Simulation::Support(int lane, const Vector3& force_world_n, const Vector3& torque_world_nm) {
+  Punch(lane, robot().base, force_world_n, robot().timestep_s());
+  SetLane(engine_->batch().loads.torque_world_nm, lane, torque_world_nm);
 }
 
 double Simulation::GroundHeightM(int lane, const Vector3& position_world_m) const {

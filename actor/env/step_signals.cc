@@ -13,7 +13,6 @@ constexpr double kMeanVelocityTimeS = 0.4;
 constexpr std::pair<std::string_view, std::string_view> kDerivedSignals[] = {
     {"base_lin_vel_yaw", "to_yaw(base_lin_vel_world)"},
     {"planar_command", "norm(command.xy)"},
-    {"commanded_to_stand", "max(abs(command)) + max(footstep_lifts) == 0"},
     {"velocity_error(v)", "sum((command.xy - v.xy)^2)"},
     {"upright", "clamp(-projected_gravity.z, 0, 0.7) / 0.7"},
     {"joint_target", "rest_pose + action_scale * actions"},
@@ -21,7 +20,6 @@ constexpr std::pair<std::string_view, std::string_view> kDerivedSignals[] = {
     {"knee_pos", "base_pos + knee_from_base"},
     {"foot_yaw", "atan2((ahead_of_foot - foot_from_base).y, (ahead_of_foot - foot_from_base).x)"},
     {"foot_loaded", "dot(foot_force, foot_force) > contact_force^2"},
-    {"leg_phase", "list(phase, phase + if(phase < 0.5, 0.5, -0.5))"},
     // From 0 to 1 through the swing, and negative before it.
     {"swing_share", "(leg_phase - stance_fraction) / (1 - stance_fraction)"},
     // A footstep that does not lift leaves both feet down.

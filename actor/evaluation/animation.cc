@@ -3,7 +3,7 @@
 #include "actor/evaluation/walk_test.h"
 #include "actor/physics/mujoco/mujoco_scene.h"
 #include "common/base/numbers.h"
-#include "common/task/walk_verdict.h"
+#include "common/task/task.h"
 
 namespace stride {
 
@@ -43,9 +43,10 @@ absl::StatusOr<v1::Animation> RecordAnimation(const std::shared_ptr<const Compil
   const double dt_s = compiled->test_robot->nominal->opt.timestep;
   const int64_t every = std::max(1L, std::lround(kFrameS / dt_s));
   animation.set_frame_s(static_cast<double>(every) * dt_s);
-  v1::TestSlice test = WholeTest({}, 0, 1, length_s);
-  const v1::Footsteps& footsteps = compiled->bundle.task().commands().footsteps();
-  test.mutable_conditions()->set_rise_m(footsteps.rise_m().max());
+  const v1::Task& task = compiled->bundle.task();
+  v1::TestSlice test = TestSubject{task, TrainedRangesOf(task)}.Sample({}, 0, 1, length_s);
+  const v1::Footsteps& footsteps = task.commands().footsteps();
+  if (HasFootsteps(task)) test.mutable_conditions()->set_rise_m(footsteps.rise_m().max());
   if (footsteps.modes().contains("stairs_up")) test.mutable_conditions()->set_mode("stairs_up");
   for (const auto& [at_m, heading_rad, lifts] : TestPlan(*compiled, test, 0)) {
     for (const double value : {at_m[0], at_m[1], at_m[2], heading_rad})

@@ -7,7 +7,7 @@
 
 namespace stride {
 
-// One test episode, up to its end or a fall: on level ground at the walk test's middle command, or
+// One test episode, up to its end or a fall: on level ground at the middle forward command, or
 // with footsteps up the task's highest stairs if it has any.
 absl::StatusOr<v1::Animation> RecordAnimation(const std::shared_ptr<const CompiledTask>& compiled,
                                               const Network& network, double length_s);

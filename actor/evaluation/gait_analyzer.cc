@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/base/numbers.h"
-#include "common/task/walk_verdict.h"
+#include "common/task/test_slices.h"
 
 namespace stride {
 
@@ -17,9 +17,7 @@ constexpr double kRecoveryWindowS = 0.6, kRecoveredMPerS = 0.1;
 
 }  // namespace
 
-void GaitAnalyzer::Add(const Simulation& simulation) {
-  const BodyState state = simulation.StateOf(0);
-  dt_s_ = simulation.robot().timestep_s();
+void GaitAnalyzer::Add(const BodyState& state, double weight_n) {
   position_m_ = state.position_world_m;
   time_s_ += dt_s_;
   if (time_s_ <= kUnscoredS) {
@@ -29,33 +27,28 @@ void GaitAnalyzer::Add(const Simulation& simulation) {
   }
   const Vector3 step_m =
       Yawed({command_.vx_m_s * dt_s_, command_.vy_m_s * dt_s_, 0}, commanded_yaw_rad_);
-  for (int axis = 0; axis < 2; ++axis) {
-    commanded_m_[axis] += step_m[axis];
-    travel_m_[axis] += state.velocity_yaw_m_s[axis] * dt_s_;
-  }
+  commanded_m_ = Plus(commanded_m_, step_m);
   commanded_yaw_rad_ += command_.yaw_rate_rad_s * dt_s_;
-  turn_rad_ += state.yaw_rate_world_rad_s * dt_s_;
 
-  const auto& joints = simulation.robot().joints;
   const auto& [left, right] = state.feet;
   samples_.push_back({{left.force_world_n[2], right.force_world_n[2]},
-                      {state.torques_nm.begin(), state.torques_nm.begin() + joints.size()},
+                      {state.torques_nm.begin(), state.torques_nm.begin() + joints_.size()},
                       state.velocity_yaw_m_s[0] - command_.vx_m_s,
-                      state.velocity_yaw_m_s[1] - command_.vy_m_s});
+                      state.velocity_yaw_m_s[1] - command_.vy_m_s,
+                      {left.clearance_m, right.clearance_m}});
   bool at_torque = false, at_speed = false;
-  const auto peaks_nm = Sized(sums_.mutable_peak_torque_nm(), joints.size());
-  for (int j = 0; double& power : Sized(sums_.mutable_joint_power_w(), joints.size())) {
+  const auto peaks_nm = Sized(sums_.mutable_peak_torque_nm(), joints_.size());
+  for (int j = 0; double& power : Sized(sums_.mutable_joint_power_w(), joints_.size())) {
     const double torque_nm = std::abs(state.torques_nm[j]),
                  speed_rad_s = std::abs(state.exact.joint_velocities_rad_s[j]);
     power += torque_nm * speed_rad_s;
     peaks_nm[j] = std::max(peaks_nm[j], torque_nm);
-    at_torque |= torque_nm >= kAtLimit * joints[j].torque_limit_nm;
-    at_speed |= speed_rad_s >= kAtLimit * joints[j++].speed_limit_rad_s;
+    at_torque |= torque_nm >= kAtLimit * joints_[j].torque_limit_nm;
+    at_speed |= speed_rad_s >= kAtLimit * joints_[j++].speed_limit_rad_s;
   }
   sums_.set_torque_limit_fraction(sums_.torque_limit_fraction() + at_torque);
   sums_.set_speed_limit_fraction(sums_.speed_limit_fraction() + at_speed);
-  sums_.set_slip_m_s(sums_.slip_m_s() + left.slip_times_force_w + right.slip_times_force_w);
-  sums_.set_weight_n(simulation.weight_n()[0]);
+  sums_.set_weight_n(weight_n);
 }
 
 v1::GaitReport GaitAnalyzer::Finish() const {
@@ -72,25 +65,17 @@ v1::GaitReport GaitAnalyzer::Finish() const {
   report.set_torque_limit_fraction(sums_.torque_limit_fraction() / count);
   report.set_speed_limit_fraction(sums_.speed_limit_fraction() / count);
   report.set_mean_ground_force_n(mean([](const Sample& s) { return s.force_n[0] + s.force_n[1]; }));
-  report.set_slip_m_s(sums_.slip_m_s() / count / std::max(report.mean_ground_force_n(), 1.0));
   for (const Sample& sample : samples_) {
     report.set_peak_ground_force_n(
         std::max({report.peak_ground_force_n(), sample.force_n[0], sample.force_n[1]}));
   }
-  for (int foot = 0; foot < 2; ++foot) {
-    report.add_duty_factor(mean([&](const Sample& s) { return s.force_n[foot] > 1; }));
-    report.add_contact_time_s(report.duty_factor(foot) * count * dt_s_ /
-                              std::max<double>(1, Touchdowns(foot).size()));
-  }
-  const double left = report.duty_factor(0), right = report.duty_factor(1);
-  report.set_asymmetry(left + right > 0 ? std::abs(left - right) / (left + right) : 0);
-  report.set_flight_fraction(
-      mean([](const Sample& s) { return std::max(s.force_n[0], s.force_n[1]) <= 1; }));
+  for (int foot = 0; foot < 2; ++foot)
+    report.add_duty_factor(mean([&](const Sample& s) { return s.force_n[foot] > kContactForceN; }));
   report.set_velocity_error_m_s(std::sqrt(
       mean([](const Sample& s) { return Square(s.error_x_m_s) + Square(s.error_y_m_s); })));
   report.set_trajectory_error_m(PlanarDistance(position_m_, commanded_m_));
-  report.set_curvature_per_m(turn_rad_ / std::max(PlanarNorm(travel_m_), 1e-3));
   report.set_recovery_s(RecoveryS());
+  AddStances(&report);
   AddCycles(&report);
   return report;
 }
@@ -99,11 +84,31 @@ std::vector<size_t> GaitAnalyzer::Touchdowns(int foot) const {
   std::vector<size_t> touchdowns;
   double air_s = 0;
   for (size_t i = 0; i < samples_.size(); ++i) {
-    const bool down = samples_[i].force_n[foot] > 1;
+    const bool down = samples_[i].force_n[foot] > kContactForceN;
     if (down && air_s >= kShortestSwingS) touchdowns.push_back(i);
     air_s = down ? 0 : air_s + dt_s_;
   }
   return touchdowns;
+}
+
+void GaitAnalyzer::AddStances(v1::GaitReport* report) const {
+  const std::array touchdowns{Touchdowns(0), Touchdowns(1)};
+  double speeds_m_s = 0;
+  for (int foot = 0; foot < 2; ++foot) {
+    // A foot is first pushed back in the step after the one in which it met the ground.
+    for (const size_t i : touchdowns[foot])
+      speeds_m_s += (samples_[i - 2].clearance_m[foot] - samples_[i - 1].clearance_m[foot]) / dt_s_;
+  }
+  if (const size_t count = touchdowns[0].size() + touchdowns[1].size(); count > 0)
+    report->set_touchdown_speed_m_s(speeds_m_s / count);
+  for (int foot = 0; foot < 2 && std::min(touchdowns[0].size(), touchdowns[1].size()) >= 2;
+       ++foot) {
+    const std::vector<size_t>& starts = touchdowns[foot];
+    const auto down =
+        std::count_if(samples_.begin() + starts.front(), samples_.begin() + starts.back(),
+                      [&](const Sample& sample) { return sample.force_n[foot] > kContactForceN; });
+    report->add_contact_time_s(down * dt_s_ / (starts.size() - 1));
+  }
 }
 
 void GaitAnalyzer::AddCycles(v1::GaitReport* report) const {
@@ -148,7 +153,9 @@ v1::GaitReport MeanOf(std::span<const v1::GaitReport> reports) {
     std::vector<double> sums;
     int count = 0;
     for (const v1::GaitReport& report : reports) {
-      const int size = field->is_repeated() ? access->FieldSize(report, field) : 1;
+      const int size = field->is_repeated()
+                           ? access->FieldSize(report, field)
+                           : !field->has_presence() || access->HasField(report, field);
       if (size == 0 || report.weight_n() == 0) continue;
       sums.resize(size);
       for (int i = 0; i < size; ++i) {
@@ -163,16 +170,6 @@ v1::GaitReport MeanOf(std::span<const v1::GaitReport> reports) {
     }
   }
   return mean;
-}
-
-std::string_view NameGait(const v1::TestSummary& summary, const v1::GaitReport& report) {
-  if (summary.upright() < 0.5) return "falling";
-  if (report.flight_fraction() > 0.15 &&
-      (summary.single_support() < 0.5 || summary.alternation() < 0.9))
-    return "hopping";
-  if (summary.single_support() < 0.1 && report.slip_m_s() < 0.02) return "standing";
-  if (summary.single_support() < 0.5 || summary.clearance_m() < 0.025) return "dragging";
-  return summary.alternation() < 0.9 || report.asymmetry() > 0.15 ? "limping" : "walking";
 }
 
 }  // namespace stride

@@ -7,7 +7,6 @@
 #include "actor/evaluation/plan_meter.h"
 #include "common/base/numbers.h"
 #include "common/task/task.h"
-#include "common/task/walk_verdict.h"
 
 namespace stride {
 
@@ -21,16 +20,6 @@ void SetRange(v1::Range* range, double min, double max) {
 }
 
 }  // namespace
-
-Command TestCommand(const CompiledTask& compiled, const v1::TestSlice& slice, int index) {
-  if (HasFootsteps(compiled.bundle.task())) return {};
-  const v1::Conditions& conditions = slice.conditions();
-  const double share = slice.episodes() > 1 ? index / (slice.episodes() - 1.0) : 0.5;
-  return {conditions.has_vx_m_s()
-              ? std::lerp(conditions.vx_m_s().min(), conditions.vx_m_s().max(), share)
-              : std::lerp(0.1, 0.5, share),
-          conditions.vy_m_s(), conditions.yaw_rate_rad_s()};
-}
 
 v1::Randomization TestRandomization(const v1::Conditions& conditions) {
   v1::Randomization ranges;
@@ -56,10 +45,11 @@ absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const CompiledTask& 
                                                             const v1::Conditions& conditions) {
   if (const std::string why = compiled.ConditionsProblem(conditions); !why.empty())
     return Invalid(why);
-  if (!IsRough(TestRandomization(conditions).terrain())) return compiled.test_robot;
-  Diagnostics already_checked;
-  return RobotModel::Build(compiled.bundle, v1::Physics(), {.terrain_key = TestKey(0, 0)},
-                           &already_checked);
+  GroundLayout ground = compiled.test_robot->ground;
+  if (IsRough(TestRandomization(conditions).terrain())) ground.terrain_key = TestKey(0, 0);
+  if (!ground.terrain_key && !conditions.soles_only()) return compiled.test_robot;
+  return compiled.BuildTestRobot(
+      compiled.bundle, ground, conditions.soles_only() ? v1::COLLISIONS_SOLES : v1::COLLISIONS_ALL);
 }
 
 v1::Episode TestFallRules() {
@@ -103,6 +93,7 @@ absl::StatusOr<std::unique_ptr<TestEpisodes>> TestEpisodes::Create(
 TestEpisodes::TestEpisodes(const std::shared_ptr<const CompiledTask>& compiled,
                            std::shared_ptr<const RobotModel> robot, const v1::TestSlice& slice)
     : conditions_(slice.conditions()),
+      length_s_(slice.length_s()),
       environment_(compiled, std::move(robot),
                    slice.on_training_engine() ? compiled->engine : v1::ENGINE_MUJOCO,
                    TestRules(compiled->bundle.task(), conditions_)) {}
@@ -112,15 +103,26 @@ void TestEpisodes::Begin(int lane, uint64_t seed, int index, const Command& comm
   environment_.Seed(lane, TestKey(seed, index), 0);
   environment_.Prescribe(lane, command, std::move(plan));
   environment_.Reset(OnlyLane(lane));
-  shove_steps_[lane] = ControlSteps(environment_.task(), ShoveAtS(index));
+  const v1::Task& task = environment_.task();
+  shoves_[lane].clear();
+  if (!conditions_.has_random_shoves())
+    shoves_[lane].push_back(
+        {ControlSteps(task, ShoveAtS(index)), conditions_.shove_direction_deg() * kTwoPi / 360});
+  // Evenly spaced, and then each at any phase of the gait.
+  Random random(TestKey(seed, index), Stream::kPush, 0);
+  for (int count = conditions_.random_shoves(), i = 1; i <= count; ++i) {
+    const double at_s = length_s_ * i / (count + 1) + random.Within(0.5);
+    shoves_[lane].push_back({ControlSteps(task, at_s), random.Within(kTwoPi / 2)});
+  }
 }
 
 LaneMask TestEpisodes::Step(LaneMask lanes, const Network& network,
                             const Simulation::Watcher& watcher) {
   environment_.Observe(lanes);
   for (const int lane : EachLane(lanes)) {
-    if (environment_.age(lane) == shove_steps_[lane])
-      Shove(lane, conditions_.shove_m_s(), conditions_.shove_direction_deg() * kTwoPi / 360);
+    for (const auto& [step, direction_rad] : shoves_[lane]) {
+      if (environment_.age(lane) == step) Shove(lane, conditions_.shove_m_s(), direction_rad);
+    }
   }
   const StepOutcome outcome = environment_.Step(
       lanes, environment_.stepper().Infer(network, std::bit_width(lanes)), watcher);
@@ -135,8 +137,8 @@ void TestEpisodes::Shove(int lane, double speed_m_s, double direction_rad) {
 
 absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const Network& network,
                                              const Simulation::Watcher& watcher) {
-  std::string setting =
-      absl::StrCat(slice.on_training_engine(), slice.conditions().SerializeAsString());
+  std::string setting = absl::StrCat(slice.on_training_engine(), " ", slice.length_s(), " ",
+                                     slice.conditions().SerializeAsString());
   if (setting != setting_) {
     ABSL_ASSIGN_OR_RETURN(episodes_, TestEpisodes::Create(compiled_, slice));
     setting_ = std::move(setting);
@@ -155,11 +157,13 @@ void WalkTest::RunBatch(const v1::TestSlice& slice, int first, int count, const 
   std::vector<GaitMeter> gaits;
   std::vector<PlanMeter> plans;
   for (int lane = 0, index = first; lane < count; ++lane, ++index) {
-    const Command command = TestCommand(*compiled_, slice, index);
     const FootstepPlan plan = TestPlan(*compiled_, slice, index);
-    episodes_->Begin(lane, slice.seed(), index, command, plan);
-    gaits.emplace_back(command, compiled_->path.interface().control_dt_s(),
-                       environment.simulation().weight_n()[lane]);
+    episodes_->Begin(lane, slice.seed(), index,
+                     GivenCommand(slice, TestCommand(slice, index).command), plan);
+    const RobotModel& robot = environment.simulation().robot();
+    gaits.emplace_back(compiled_->path.interface().control_dt_s(),
+                       environment.simulation().weight_n()[lane], robot.rest_height_m,
+                       robot.driven_joints());
     plans.emplace_back(TestMode(*compiled_, slice, index), plan,
                        task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL);
   }
@@ -168,7 +172,10 @@ void WalkTest::RunBatch(const v1::TestSlice& slice, int first, int count, const 
     running = episodes_->Step(running, network, watcher);
     for (const int lane : EachLane(running)) {
       const BodyState state = environment.simulation().StateOf(lane);
-      if (step >= ControlSteps(task, kUnscoredS)) gaits[lane].Add(state);
+      if (step >= ControlSteps(task, kUnscoredS)) {
+        gaits[lane].Add(state);
+        gaits[lane].AddTargets(environment.stepper().TargetsOf(lane));
+      }
       if (HasFootsteps(task)) plans[lane].Add(environment.PlanProgress(lane), state);
       if (plans[lane].finished()) finished |= OnlyLane(lane);
     }
@@ -177,7 +184,11 @@ void WalkTest::RunBatch(const v1::TestSlice& slice, int first, int count, const 
   for (int lane = 0; lane < count; ++lane) {
     const bool upright = HasLane(running | finished, lane);
     v1::EpisodeMeasures& measures = *result->add_episodes() = gaits[lane].Finish(upright);
-    if (HasFootsteps(task)) *measures.mutable_plan() = plans[lane].Finish(upright);
+    if (HasFootsteps(task)) {
+      *measures.mutable_plan() = plans[lane].Finish(upright);
+    } else {
+      SetCommand(slice, TestCommand(slice, first + lane), &measures);
+    }
   }
 }
 

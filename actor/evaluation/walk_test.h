@@ -5,6 +5,8 @@
 
 #include "actor/env/environment.h"
 #include "common/policy/network.h"
+#include "common/task/command_bands.h"
+#include "common/task/test_slices.h"
 
 namespace stride {
 
@@ -14,9 +16,6 @@ inline double ShoveAtS(int episode) { return 4 + 0.14 * (episode % 4); }
 // At full fidelity, on the ground that the conditions ask for.
 absl::StatusOr<std::shared_ptr<const RobotModel>> TestRobot(const CompiledTask& compiled,
                                                             const v1::Conditions& conditions);
-
-// The command of episode `index` of a test.
-Command TestCommand(const CompiledTask& compiled, const v1::TestSlice& slice, int index);
 
 // With footsteps, the mode and the plan of episode `index`; otherwise both are empty.
 std::string TestMode(const CompiledTask& compiled, const v1::TestSlice& slice, int index);
@@ -55,9 +54,15 @@ class TestEpisodes {
   TestEpisodes(const std::shared_ptr<const CompiledTask>& compiled,
                std::shared_ptr<const RobotModel> robot, const v1::TestSlice& slice);
 
+  struct PlannedShove {
+    int step;
+    double direction_rad;
+  };
+
   const v1::Conditions conditions_;
+  const double length_s_;
   Environment environment_;
-  std::array<int, kLanes> shove_steps_{};
+  std::array<std::vector<PlannedShove>, kLanes> shoves_;
 };
 
 // Runs and measures test episodes. For one thread.

@@ -1,10 +1,7 @@
 #include "actor/import/mjcf_reader.h"
 
-#include <set>
-
-#include "absl/strings/ascii.h"
 #include "actor/import/shapes.h"
-#include "actor/model/mujoco.h"
+#include "actor/model/model_file.h"
 
 namespace stride {
 
@@ -12,53 +9,21 @@ namespace {
 
 using RowMajor = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
 
-std::vector<mjsElement*> All(mjSpec* spec, mjtObj type) {
-  std::vector<mjsElement*> elements;
-  for (mjsElement* element = mjs_firstElement(spec, type); element != nullptr;
-       element = mjs_nextElement(spec, element)) {
-    elements.push_back(element);
-  }
-  return elements;
-}
-
 // Takes out whatever could stop the model from compiling without bearing on its mass or joints.
 absl::Status Strip(const Path& path, mjSpec* spec, Description* description) {
-  std::set<std::string> unreadable;
-  for (mjsElement* element : All(spec, mjOBJ_MESH)) {
-    mjsMesh* mesh = mjs_asMesh(element);
-    const Path file = *mesh->file;
-    const Path found =
-        path.parent_path() / *spec->compiler.meshdir / (spec->strippath ? file.filename() : file);
-    if (file.empty() || MeshPoints(found, Vector3d::Ones())) continue;
-    unreadable.insert(mjs_getName(element)->empty() ? file.stem().string() : *mjs_getName(element));
-    mjs_delete(spec, element);
-  }
+  ABSL_ASSIGN_OR_RETURN(const auto unreadable, DropUnreadableAssets(path, spec));
   description->unreadable_meshes = static_cast<int>(unreadable.size());
-  Diagnostics diagnostics;
-  for (mjsElement* element : All(spec, mjOBJ_GEOM)) {
-    mjsGeom* geom = mjs_asGeom(element);
-    const mjsBody* body = mjs_getParent(element);
-    const bool scenery = *mjs_getName(body->element) == "world";
-    mjs_setString(geom->material, "");
-    if (!scenery && !unreadable.contains(*geom->meshname)) continue;
-    if (!scenery && !body->explicitinertial &&
-        (std::isnan(geom->mass) ? geom->density : geom->mass) > 0) {
-      diagnostics.AddAt(path.string(), "body " + Quoted(*mjs_getName(body->element)),
-                        "its mass comes from the mesh " + Quoted(*geom->meshname) +
-                            ", which cannot be read; supply that, or add an <inertial>");
-    }
-    mjs_delete(spec, element);
+  for (mjsElement* element : ElementsOf(spec, mjOBJ_GEOM)) {
+    if (*mjs_getName(mjs_getParent(element)->element) == "world") mjs_delete(spec, element);
   }
-  for (mjsElement* site : All(spec, mjOBJ_SITE)) mjs_setString(mjs_asSite(site)->material, "");
-  for (const mjtObj type : {mjOBJ_KEY, mjOBJ_SENSOR, mjOBJ_PAIR, mjOBJ_SKIN, mjOBJ_LIGHT,
-                            mjOBJ_HFIELD, mjOBJ_MATERIAL, mjOBJ_TEXTURE}) {
-    for (mjsElement* element : All(spec, type)) mjs_delete(spec, element);
+  for (const mjtObj type : {mjOBJ_KEY, mjOBJ_SENSOR, mjOBJ_PAIR, mjOBJ_HFIELD}) {
+    for (mjsElement* element : ElementsOf(spec, type)) mjs_delete(spec, element);
   }
-  return diagnostics.ToStatus();
+  return absl::OkStatus();
 }
 
 void MendInertias(mjSpec* spec, Description* description) {
-  for (mjsElement* element : All(spec, mjOBJ_BODY)) {
+  for (mjsElement* element : ElementsOf(spec, mjOBJ_BODY)) {
     mjsBody* body = mjs_asBody(element);
     double* full = body->fullinertia;
     const bool diagonal = std::isnan(full[0]);
@@ -79,24 +44,6 @@ std::string NameOf(const mjModel& model, mjtObj type, int id) {
   return name != nullptr ? name : absl::StrCat(mju_type2Str(type), "_", id);
 }
 
-// An actuator may have several controls and outputs, which are numbered apart from the actuators.
-void AddActuator(const mjModel& m, int actuator, SourceJoint* joint) {
-  const int control = m.actuator_ctrladr[actuator];
-  const double gear = m.actuator_gear[6 * m.actuator_outadr[actuator]];
-  const bool motor = m.actuator_gaintype[actuator] == mjGAIN_FIXED &&
-                     m.actuator_biastype[actuator] == mjBIAS_NONE &&
-                     m.actuator_ctrllimited[control];
-  const double force =
-      m.actuator_forcelimited[actuator] ? m.actuator_forcerange[2 * actuator + 1]
-      : motor ? m.actuator_ctrlrange[2 * control + 1] * m.actuator_gainprm[mjNGAIN * actuator]
-              : 0;
-  const double torque_nm = std::abs(force * gear);
-  if (torque_nm > 0 && (joint->torque_nm == 0 || torque_nm < joint->torque_nm))
-    joint->torque_nm = torque_nm;
-  joint->armature += Square(gear) * m.actuator_armature[actuator];
-  joint->damping += Square(gear) * m.actuator_damping[actuator];
-}
-
 SourceJoint ReadJoint(const mjModel& m, const mjData& data, int id) {
   const int dof = m.jnt_dofadr[id];
   SourceJoint joint{.name = NameOf(m, mjOBJ_JOINT, id),
@@ -104,15 +51,16 @@ SourceJoint ReadJoint(const mjModel& m, const mjData& data, int id) {
                     .anchor_m = Vector3d(data.xanchor + 3 * id),
                     .axis = Vector3d(data.xaxis + 3 * id),
                     .angle_rad = m.qpos0[m.jnt_qposadr[id]],
-                    .torque_nm = m.jnt_actfrclimited[id] ? m.jnt_actfrcrange[2 * id + 1] : 0,
+                    .torque_nm = TorqueLimitNm(m, id),
                     .armature = m.dof_armature[dof],
                     .friction_nm = m.dof_frictionloss[dof],
                     .damping = m.dof_damping[dof]};
   if (m.jnt_limited[id]) joint.range_rad = {m.jnt_range[2 * id], m.jnt_range[2 * id + 1]};
   for (int a = 0; a < m.nactuator; ++a) {
-    const bool on_joint =
-        m.actuator_trntype[a] == mjTRN_JOINT || m.actuator_trntype[a] == mjTRN_JOINTINPARENT;
-    if (on_joint && m.actuator_trnid[2 * a] == id) AddActuator(m, a, &joint);
+    if (!ActsOn(m, a, id)) continue;
+    const double ratio = Square(m.actuator_gear[6 * m.actuator_outadr[a]]);
+    joint.armature += ratio * m.actuator_armature[a];
+    joint.damping += ratio * m.actuator_damping[a];
   }
   for (int e = 0; e < m.neq; ++e)
     joint.coupled |= m.eq_type[e] == mjEQ_JOINT && (m.eq_obj1id[e] == id || m.eq_obj2id[e] == id);
@@ -154,20 +102,14 @@ absl::Status CheckLoops(const Path& path, const mjModel& m, const mjData& data, 
 }  // namespace
 
 absl::StatusOr<Description> ReadMjcf(const Path& path) {
-  TameMujoco();
-  std::array<char, 1000> error{};
-  const Owned<mjSpec> spec(mj_parseXML(path.c_str(), nullptr, error.data(), error.size()));
-  if (spec == nullptr)
-    return Invalid(path.string(), ": ", absl::StripAsciiWhitespace(error.data()));
+  ABSL_ASSIGN_OR_RETURN(const Owned<mjSpec> spec, ParseModelFile(path));
   Description description;
   description.name = *spec->modelname;
-  spec->compiler.fusestatic = spec->compiler.discardvisual = 0;
   ABSL_RETURN_IF_ERROR(Strip(path, spec.get(), &description));
   MendInertias(spec.get(), &description);
-  const Owned<mjModel> model(mj_compile(spec.get(), nullptr));
-  if (model == nullptr)
-    return Invalid(path.string(), ": ", absl::StripAsciiWhitespace(mjs_getError(spec.get())));
-  const mjModel& m = *model;
+  const auto model = CompileModel(spec.get());
+  ABSL_RETURN_IF_ERROR(At(path.string(), model.status()));
+  const mjModel& m = **model;
   const Owned<mjData> data(mj_makeData(&m));
   mj_kinematics(&m, data.get());
 

@@ -1,6 +1,6 @@
 #include "actor/import/shapes.h"
 
-#include "actor/model/mujoco.h"
+#include "actor/model/model_file.h"
 
 namespace stride {
 
@@ -26,15 +26,7 @@ std::vector<Vector3d> PrimitivePoints(int type, const Vector3d& size_m,
 }
 
 std::optional<std::vector<Vector3d>> MeshPoints(const Path& file, const Vector3d& scale) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) return std::nullopt;
-  TameMujoco();
-  const Owned<mjSpec> spec(mj_makeSpec());
-  mjsMesh* mesh = mjs_addMesh(spec.get(), nullptr);
-  mjs_setName(mesh->element, "mesh");
-  mjs_setString(mesh->file, file.c_str());
-  mesh->inertia = mjMESH_INERTIA_SHELL;
-  const Owned<mjModel> model(mj_compile(spec.get(), nullptr));
+  const Owned<mjModel> model = CompileMesh(file);
   if (model == nullptr) return std::nullopt;
   // MuJoCo moves a mesh onto its principal axes.
   const Quaternion turn = QuaternionAt(model->mesh_quat);

@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "actor/import/shapes.h"
-#include "actor/model/mujoco.h"
+#include "actor/model/model_file.h"
 
 namespace stride {
 
@@ -101,20 +101,6 @@ class Reader {
            Eigen::AngleAxisd(rpy[0], Vector3d::UnitX());
   }
 
-  // A package's root is some folder above the file, with or without the package's name.
-  Path FindMesh(std::string_view name) const {
-    absl::ConsumePrefix(&name, "file://");
-    if (!absl::ConsumePrefix(&name, "package://")) return path_.parent_path() / name;
-    std::error_code ignored;
-    for (Path folder = std::filesystem::absolute(path_).parent_path(); folder.has_relative_path();
-         folder = folder.parent_path()) {
-      for (const std::string_view tail : {name, name.substr(name.find('/') + 1)}) {
-        if (std::filesystem::exists(folder / tail, ignored)) return folder / tail;
-      }
-    }
-    return {};
-  }
-
   void AddShape(const Element* owner, const Isometry3d& root_from_link, bool collides, Link* link) {
     const Element* geometry = owner->FirstChildElement("geometry");
     const Element* shape = geometry != nullptr ? geometry->FirstChildElement() : nullptr;
@@ -122,7 +108,7 @@ class Reader {
     const Isometry3d pose = root_from_link * Origin(owner);
     const std::string_view kind = shape->Name();
     if (kind == "mesh") {
-      const auto points = MeshPoints(FindMesh(Text(shape, "filename")),
+      const auto points = MeshPoints(FindMesh(path_, Text(shape, "filename")),
                                      Numbers<3>(shape, "scale", Vector3d::Ones()));
       if (points) return link->AddShape(*points, pose, collides);
       ++description_.unreadable_meshes;

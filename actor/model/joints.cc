@@ -89,14 +89,14 @@ void ApplyTask(const v1::Control& control, std::span<JointSpec> joints) {
       joint.pose_key = Child("control.pose_rad", *choice);
     }
     if (!joint.driven) continue;
-    if (const auto choice = NarrowestFor(joint, control.action_scales_rad(), joints))
-      joint.action_scale_rad = control.action_scales_rad().at(*choice);
+    joint.action_scale_rad = ValueFor(joint, control.action_scales_rad(), joints);
     joint.kp *= control.stiffness_factor();
     joint.kd *= control.damping_factor();
   }
 }
 
-void PairMirrors(std::span<JointSpec> joints, Diagnostics* diagnostics) {
+// Poses and action scales must be `symmetric` only where training mirrors the policy.
+void PairMirrors(std::span<JointSpec> joints, bool symmetric, Diagnostics* diagnostics) {
   for (JointSpec& joint : joints) {
     if (!joint.driven && joint.mirror_name.empty()) continue;
     const auto other = std::ranges::find(joints, joint.mirror_name, &JointSpec::name);
@@ -112,10 +112,10 @@ void PairMirrors(std::span<JointSpec> joints, Diagnostics* diagnostics) {
     } else if (joint.driven && !other->driven) {
       diagnostics->Add("control.joints", "drives ", Quoted(joint.name), " but not its mirror, ",
                        Quoted(other->name));
-    } else if (joint.driven &&
+    } else if (symmetric && joint.driven &&
                std::abs(joint.rest_rad - joint.mirror_sign * other->rest_rad) > 1e-6) {
       diagnostics->Add(joint.pose_key, "is not the mirror image of ", Quoted(other->name), "'s");
-    } else if (joint.driven && joint.action_scale_rad != other->action_scale_rad) {
+    } else if (symmetric && joint.driven && joint.action_scale_rad != other->action_scale_rad) {
       diagnostics->Add("control.action_scales_rad", Quoted(joint.name),
                        " needs the same scale as its mirror");
     }
@@ -123,6 +123,13 @@ void PairMirrors(std::span<JointSpec> joints, Diagnostics* diagnostics) {
 }
 
 }  // namespace
+
+std::optional<double> ValueFor(const JointSpec& joint,
+                               const google::protobuf::Map<std::string, double>& entries,
+                               std::span<const JointSpec> joints) {
+  const auto choice = NarrowestFor(joint, entries, joints);
+  return choice ? std::optional(entries.at(*choice)) : std::nullopt;
+}
 
 std::string RoleName(int role) {
   return YamlName(v1::JointRole_descriptor()->FindValueByNumber(role));
@@ -168,7 +175,7 @@ std::vector<JointSpec> ListJoints(const v1::TaskBundle& bundle, Diagnostics* dia
   }
   ChooseDriven(control, &joints, diagnostics);
   ApplyTask(control, joints);
-  PairMirrors(joints, diagnostics);
+  PairMirrors(joints, task.ppo().mirror() != v1::MIRROR_NONE, diagnostics);
   return joints;
 }
 

@@ -35,8 +35,9 @@ struct JointSpec {
   // The mirror's index, for a driven joint.
   int mirror = 0;
 
-  // From the model.
+  // From the model: the range of its targets, and all of its range.
   double min_rad = 0, max_rad = 0;
+  std::optional<std::pair<double, double>> stops_rad{};
   // 1 if its axis points forward, left or up at rest, and otherwise -1.
   int axis_sign = 1;
   int qpos_index = 0, dof_index = 0;
@@ -45,6 +46,11 @@ struct JointSpec {
 // The driven joints in the policy's order, and then the held ones. What comes from the model is
 // left unset.
 std::vector<JointSpec> ListJoints(const v1::TaskBundle& bundle, Diagnostics* diagnostics);
+
+// The value of the narrowest entry that covers this joint, if one does.
+std::optional<double> ValueFor(const JointSpec& joint,
+                               const google::protobuf::Map<std::string, double>& entries,
+                               std::span<const JointSpec> joints);
 
 // As a task writes it, such as "hip_yaw".
 std::string RoleName(int role);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "actor/model/kinematics.h"
 
@@ -46,7 +47,10 @@ void ResolveBodies(const v1::Robot& robot, RobotModel* out, Diagnostics* diagnos
     diagnostics->Add("robot.imu_link", "must be the model's first body, and have a free joint");
   }
   for (int foot = 0; foot < 2; ++foot) {
-    out->roles[out->feet[foot]] = {.foot = foot};
+    for (int body = out->feet[foot]; body < out->bodies_end(); ++body) {
+      if (body == out->feet[foot] || out->roles[model.body_parentid[body]].foot == foot)
+        out->roles[body] = {.foot = foot};
+    }
     for (int geom = 0; geom < model.ngeom; ++geom) {
       if (model.geom_bodyid[geom] == out->feet[foot] && model.geom_type[geom] == mjGEOM_SPHERE)
         out->sole_spheres.push_back({foot, geom, model.geom_size[3 * geom]});
@@ -65,21 +69,29 @@ bool Locate(const mjModel& model, const v1::Control& control, JointSpec* joint) 
   joint->min_rad = joint->max_rad = joint->rest_rad;
   if (id < 0 || model.jnt_type[id] != mjJNT_HINGE) return false;
   const double factor = joint->driven ? control.position_limit_factor() : 1;
-  joint->min_rad = model.jnt_limited[id] ? factor * model.jnt_range[2 * id] : -kUnlimitedRad;
-  joint->max_rad = model.jnt_limited[id] ? factor * model.jnt_range[2 * id + 1] : kUnlimitedRad;
+  joint->stops_rad = model.jnt_limited[id]
+                         ? std::pair(model.jnt_range[2 * id], model.jnt_range[2 * id + 1])
+                         : std::pair(-kUnlimitedRad, kUnlimitedRad);
+  const auto [lower_rad, upper_rad] = *joint->stops_rad;
+  // A range shrinks toward zero, or if it lacks zero toward its own middle.
+  const double centre_rad =
+      lower_rad <= 0 && upper_rad >= 0 ? 0 : std::midpoint(lower_rad, upper_rad);
+  joint->min_rad = std::lerp(centre_rad, lower_rad, factor);
+  joint->max_rad = std::lerp(centre_rad, upper_rad, factor);
   joint->qpos_index = model.jnt_qposadr[id];
   joint->dof_index = model.jnt_dofadr[id];
   return true;
 }
 
-void ResolveJoints(std::vector<JointSpec> joints, RobotModel* out, Diagnostics* diagnostics) {
+void ResolveJoints(std::vector<JointSpec> joints, bool own_model, RobotModel* out,
+                   Diagnostics* diagnostics) {
   const mjModel& model = *out->nominal;
   const std::vector<std::string> names = NamesIn(model, mjOBJ_JOINT, model.njnt);
   for (JointSpec& joint : joints) {
     const bool moves = Locate(model, out->control, &joint);
     if (!moves && joint.driven) {
       diagnostics->Add(joint.key + ".name", Unknown("joint", joint.name, names));
-    } else if (!moves && joint.pose_key.starts_with("control.")) {
+    } else if (!moves && own_model && joint.pose_key.starts_with("control.")) {
       diagnostics->Add(joint.pose_key, "the model has ", Quoted(joint.name),
                        " welded, so another pose cannot be simulated; import the robot again");
     } else if (joint.rest_rad < joint.min_rad || joint.rest_rad > joint.max_rad) {
@@ -89,7 +101,7 @@ void ResolveJoints(std::vector<JointSpec> joints, RobotModel* out, Diagnostics* 
     out->driven += joint.driven;
     (moves ? out->joints : out->welded_joints).push_back(joint);
   }
-  if (diagnostics->empty() && std::cmp_not_equal(model.njnt, out->joints.size() + 1)) {
+  if (own_model && diagnostics->empty() && std::cmp_not_equal(model.njnt, out->joints.size() + 1)) {
     diagnostics->Add("robot.joints", "with frozen_joints, must list every joint of the model: ",
                      absl::StrJoin(names, ", "));
   }
@@ -112,7 +124,7 @@ absl::Status WeldChosen(const v1::TaskBundle& bundle, const v1::Physics& physics
   }
   ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
   if (welded.empty()) return absl::OkStatus();
-  auto scene = CompileScene(bundle, physics, out->ground, welded);
+  auto scene = CompileScene(bundle, nullptr, physics, out->ground, welded);
   ABSL_RETURN_IF_ERROR(At(diagnostics->PlaceOf(key), scene.status()));
   out->nominal = *std::move(scene);
   for (JointSpec& joint : moving) Locate(*out->nominal, out->control, &joint);
@@ -151,18 +163,20 @@ void MeasureRestPose(RobotModel* out) {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const RobotModel>> RobotModel::Build(const v1::TaskBundle& bundle,
-                                                                    const v1::Physics& physics,
-                                                                    const GroundLayout& ground,
-                                                                    Diagnostics* diagnostics) {
-  auto scene = CompileScene(bundle, physics, ground, {});
+absl::StatusOr<std::shared_ptr<RobotModel>> RobotModel::Build(const v1::TaskBundle& bundle,
+                                                              const v1::Physics& physics,
+                                                              const GroundLayout& ground,
+                                                              Diagnostics* diagnostics,
+                                                              const mjSpec* makers) {
+  auto scene = CompileScene(bundle, makers, physics, ground, {});
   ABSL_RETURN_IF_ERROR(At(diagnostics->PlaceOf("mjcf"), scene.status()));
   auto robot = std::make_shared<RobotModel>();
   robot->nominal = *std::move(scene);
   robot->ground = ground;
   robot->control = bundle.task().control();
   ResolveBodies(bundle.robot(), robot.get(), diagnostics);
-  ResolveJoints(ListJoints(bundle, diagnostics), robot.get(), diagnostics);
+  ResolveJoints(ListJoints(bundle, diagnostics), /*own_model=*/makers == nullptr, robot.get(),
+                diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
   ABSL_RETURN_IF_ERROR(WeldChosen(bundle, physics, robot.get(), diagnostics));
   robot->substeps =

@@ -31,12 +31,15 @@ struct SoleSphere {
   double radius_m;
 };
 
-// A robot on its ground, compiled for one physics setting, with every name resolved. Immutable.
+// A robot on its ground, compiled for one physics setting, with every name resolved. It is
+// immutable once it is shared.
 struct RobotModel {
-  static absl::StatusOr<std::shared_ptr<const RobotModel>> Build(const v1::TaskBundle& bundle,
-                                                                 const v1::Physics& physics,
-                                                                 const GroundLayout& ground,
-                                                                 Diagnostics* diagnostics);
+  // `makers` takes the place of the bundle's MJCF, and may have passive joints of its own.
+  static absl::StatusOr<std::shared_ptr<RobotModel>> Build(const v1::TaskBundle& bundle,
+                                                           const v1::Physics& physics,
+                                                           const GroundLayout& ground,
+                                                           Diagnostics* diagnostics,
+                                                           const mjSpec* makers = nullptr);
 
   std::span<const JointSpec> driven_joints() const { return std::span(joints).first(driven); }
   // The robot's bodies are the model's from 1 up to this.

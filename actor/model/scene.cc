@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "actor/model/model_file.h"
 #include "actor/model/stairs.h"
 #include "actor/model/terrain.h"
 
@@ -58,18 +59,8 @@ void AddHeightFields(mjSpec* spec, mjsGeom* ground) {
   ground->type = mjGEOM_HFIELD;
 }
 
-// A shape with MuJoCo's own defaults, whatever the robot's file has made them.
 mjsGeom* AddGroundShape(mjsBody* body) {
-  mjsGeom* geom = mjs_addGeom(body, nullptr);
-  mjsGeom plain;
-  mjs_defaultGeom(&plain);
-  for (const auto handle :
-       {&mjsGeom::material, &mjsGeom::hfieldname, &mjsGeom::meshname, &mjsGeom::info})
-    plain.*handle = geom->*handle;
-  plain.element = geom->element;
-  plain.userdata = geom->userdata;
-  plain.plugin = geom->plugin;
-  *geom = plain;
+  mjsGeom* geom = AddPlainGeom(body);
   geom->contype = geom->conaffinity = 0xffff;
   geom->priority = INT32_MAX;
   return geom;
@@ -103,16 +94,10 @@ void KeepOnlySoles(const v1::Robot& robot, mjsBody* world) {
   }
 }
 
-absl::StatusOr<Owned<mjModel>> Compile(mjSpec* spec) {
-  Owned<mjModel> model(mj_compile(spec, nullptr));
-  if (model == nullptr) return Invalid(absl::StripAsciiWhitespace(mjs_getError(spec)));
-  return model;
-}
-
 // Removes the joints, and leaves their links where the joints' rest pose puts them.
 absl::Status Weld(std::span<const JointSpec> welded, mjSpec* spec) {
   if (welded.empty()) return absl::OkStatus();
-  ABSL_ASSIGN_OR_RETURN(const Owned<mjModel> model, Compile(spec));
+  ABSL_ASSIGN_OR_RETURN(const Owned<mjModel> model, CompileModel(spec));
   const Owned<mjData> data(mj_makeData(model.get()));
   for (const JointSpec& joint : welded) data->qpos[joint.qpos_index] = joint.rest_rad;
   mj_kinematics(model.get(), data.get());
@@ -133,19 +118,14 @@ absl::Status Weld(std::span<const JointSpec> welded, mjSpec* spec) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
-                                            const v1::Physics& physics, const GroundLayout& ground,
-                                            std::span<const JointSpec> welded) {
+absl::StatusOr<Owned<mjSpec>> ParseOwnModel(const v1::TaskBundle& bundle) {
   TameMujoco();
   // A run, its actors and its policies have this text and no other file.
   if (NamesAFile(bundle.mjcf()))
     return Invalid(
         "the model names another file, but must be whole in one; `stride import` makes it so");
   std::array<char, 1000> error{};
-  const Owned<mjSpec> spec(
-      mj_parseXMLString(bundle.mjcf().c_str(), nullptr, error.data(), error.size()));
+  Owned<mjSpec> spec(mj_parseXMLString(bundle.mjcf().c_str(), nullptr, error.data(), error.size()));
   if (spec == nullptr) return Invalid(absl::StripAsciiWhitespace(error.data()));
   for (const mjtObj type :
        {mjOBJ_MESH, mjOBJ_HFIELD, mjOBJ_FLEX, mjOBJ_PAIR, mjOBJ_EQUALITY, mjOBJ_TENDON}) {
@@ -154,20 +134,30 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
                      ">, but must be a plain tree of primitive shapes");
     }
   }
+  return spec;
+}
+
+}  // namespace
+
+absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle, const mjSpec* makers,
+                                            const v1::Physics& physics, const GroundLayout& ground,
+                                            std::span<const JointSpec> welded) {
+  ABSL_ASSIGN_OR_RETURN(const Owned<mjSpec> spec, makers == nullptr
+                                                      ? ParseOwnModel(bundle)
+                                                      : Owned<mjSpec>(mj_copySpec(makers)));
   mjsBody* world = mjs_findBody(spec.get(), "world");
   for (mjsGeom* scenery : GeomsOf(world, false)) mjs_delete(spec.get(), scenery->element);
   SetOptions(physics, spec.get());
   // Stride has no use for these, and they could name joints that are welded.
   for (const mjtObj type : {mjOBJ_SENSOR, mjOBJ_KEY}) {
-    while (mjsElement* element = mjs_firstElement(spec.get(), type))
-      mjs_delete(spec.get(), element);
+    for (mjsElement* element : ElementsOf(spec.get(), type)) mjs_delete(spec.get(), element);
   }
   ABSL_RETURN_IF_ERROR(Weld(welded, spec.get()));
   if (physics.collisions() == v1::COLLISIONS_SOLES) KeepOnlySoles(bundle.robot(), world);
   mjsGeom* floor = AddGround(world);
   if (ground.terrain_key) AddHeightFields(spec.get(), floor);
   for (int i = 0; i < ground.treads; ++i) AddTread(world, i);
-  ABSL_ASSIGN_OR_RETURN(Owned<mjModel> model, Compile(spec.get()));
+  ABSL_ASSIGN_OR_RETURN(Owned<mjModel> model, CompileModel(spec.get()));
   if (!physics.joint_friction()) std::fill_n(model->dof_frictionloss, model->nv, 0);
   if (ground.terrain_key) GenerateTerrain(*ground.terrain_key, model.get());
   // The ground has no bounds.

@@ -19,10 +19,10 @@ struct GroundLayout {
   int treads = 0;
 };
 
-// Puts the robot's MJCF on the ground, whose geom comes first in the model and decides the friction
-// and softness of its contacts. The MJCF's own options and scenery are dropped. `welded` joints
-// become fixed at their rest pose.
-absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle,
+// Puts the robot on the ground, whose geom comes first in the model and decides the friction and
+// softness of its contacts. The robot is the bundle's MJCF, unless `makers` gives another model of
+// it. Its own options and scenery are dropped. `welded` joints become fixed at their rest pose.
+absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle, const mjSpec* makers,
                                             const v1::Physics& physics, const GroundLayout& ground,
                                             std::span<const JointSpec> welded);
 

@@ -39,9 +39,9 @@ struct Motion {
 // What acts on the robots in the next physics step.
 struct Loads {
   std::vector<Lanes> torques_nm;
-  // A force at the origin of one body. Body 0 means none.
+  // A force at the origin of one body, and a torque on it. Body 0 means none.
   std::array<int, kLanes> forced_body{};
-  Lanes3 force_world_n;
+  Lanes3 force_world_n, torque_world_nm;
 };
 
 // What one robot touched, apart from the ground with its feet.

@@ -74,6 +74,16 @@ absl::Status WriteFileAtomically(const Path& path, std::string_view contents, bo
   return listing && fsync(listing.get()) == 0 ? absl::OkStatus() : FileError(folder);
 }
 
+absl::Status CheckReplaceable(const Path& path, std::string_view what,
+                              const std::function<bool(const Path&)>& is_own) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored) || std::filesystem::file_size(path, ignored) == 0 ||
+      is_own(path))
+    return absl::OkStatus();
+  return absl::AlreadyExistsError(
+      absl::StrCat(path.string(), ": exists already, and is not ", what, "; choose another name"));
+}
+
 absl::Status MakeFolders(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

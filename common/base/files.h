@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,11 @@ absl::StatusOr<std::string> ReadFile(const Path& path, size_t max_bytes);
 // After any crash `path` holds its old contents or all of the new. Blocks until they are on disk.
 absl::Status WriteFileAtomically(const Path& path, std::string_view contents,
                                  bool owner_only = false);
+
+// For a command's output: refuses a file that is there, unless it is empty or is the command's own
+// earlier output, which `what` names.
+absl::Status CheckReplaceable(const Path& path, std::string_view what,
+                              const std::function<bool(const Path&)>& is_own);
 
 absl::Status MakeFolders(const Path& path);
 

@@ -7,12 +7,10 @@ enum class Activation { kNone, kElu, kRelu, kTanh };
 
 // A network's choice of them.
 struct Activations {
-  Activation Of(bool output) const {
-    if (output) return tanh_output ? Activation::kTanh : Activation::kNone;
-    return relu ? Activation::kRelu : Activation::kElu;
-  }
+  bool operator==(const Activations&) const = default;
+  Activation Of(bool is_output) const { return is_output ? output : hidden; }
 
-  bool relu = false, tanh_output = false;
+  Activation hidden = Activation::kElu, output = Activation::kNone;
 };
 
 }  // namespace stride

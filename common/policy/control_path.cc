@@ -32,6 +32,9 @@ absl::Status CheckJoints(const v1::PolicyInterface& interface) {
       if (!Between(joint.kp(), 0, 1e5) || !Between(joint.kd(), 0, 1e4) ||
           !Between(joint.torque_limit_nm(), 1e-6, 1e5) ||
           (joint.has_action_scale_rad() && !Between(joint.action_scale_rad(), 1e-3, 10)) ||
+          (joint.has_speed_limit_rad_s() && !Between(joint.speed_limit_rad_s(), 1e-3, 1e4)) ||
+          !Between(joint.lower_stop_rad(), -1e3, joint.upper_stop_rad()) ||
+          !Between(joint.upper_stop_rad(), -1e3, 1e3) ||
           !Between(joint.min_rad(), -1e3, joint.rest_rad()) ||
           !Between(joint.max_rad(), joint.rest_rad(), 1e3)) {
         return Invalid("joint '", name, "' has impossible gains or limits");

@@ -16,7 +16,9 @@ constexpr InputKind kInputs[] = {
     {"joint_vel", kJointsInput},
     {"actions", kJointsInput},
     // The mirror image is half a cycle on.
-    {"gait_phase", {"--"}, "vec(sin(2 * pi * phase), cos(2 * pi * phase))"},
+    {"gait_phase", {"--"}, "vec(clock_sin[left], clock_cos[left])"},
+    {"clock_sin", kFeetInput, "clock_shown * sin(clock_angle)"},
+    {"clock_cos", kFeetInput, "clock_shown * cos(clock_angle)"},
     {"roll_pitch",
      {"-+"},
      "vec(atan2(-projected_gravity.y, -projected_gravity.z), asin(clamp(projected_gravity.x, -1, "

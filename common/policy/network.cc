@@ -7,6 +7,19 @@
 
 namespace stride {
 
+Activations ActivationsOf(const v1::Network& network) {
+  return {network.relu()          ? Activation::kRelu
+          : network.tanh_hidden() ? Activation::kTanh
+                                  : Activation::kElu,
+          network.tanh_output() ? Activation::kTanh : Activation::kNone};
+}
+
+void SetActivations(const Activations& activations, v1::Network* network) {
+  network->set_relu(activations.hidden == Activation::kRelu);
+  network->set_tanh_hidden(activations.hidden == Activation::kTanh);
+  network->set_tanh_output(activations.output == Activation::kTanh);
+}
+
 absl::StatusOr<Network> Network::Create(const v1::Network& network, int frame_size, int history,
                                         int outputs) {
   constexpr int kMaxLayers = 16;
@@ -35,7 +48,7 @@ absl::StatusOr<Network> Network::Create(const v1::Network& network, int frame_si
       return Invalid("layer ", i, " has a weight that is huge or not a number");
     }
     result.layers_.emplace_back().Load(View(layer.weights()), View(layer.biases()),
-                                       Activations{network.relu(), network.tanh_output()}.Of(last));
+                                       ActivationsOf(network).Of(last));
     width = layer.biases_size();
     result.widest_ = std::max(result.widest_, width);
   }

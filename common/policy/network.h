@@ -10,6 +10,9 @@
 
 namespace stride {
 
+Activations ActivationsOf(const v1::Network& network);
+void SetActivations(const Activations& activations, v1::Network* network);
+
 // A policy's normaliser and layers. Immutable, so thread-safe.
 class Network {
  public:

@@ -27,9 +27,7 @@ std::span<const float> PolicyRunner::Decide(const SensorFrame& sensors, const Co
 
 const JointValues& PolicyRunner::Act(std::span<const float> action) {
   stepper_.Act(action);
-  for (int j = 0; const Lanes& target_rad : stepper_.targets_rad())
-    targets_rad_[j++] = target_rad[0];
-  return targets_rad_;
+  return targets_rad_ = stepper_.TargetsOf(0);
 }
 
 void PolicyRunner::CopyAction(float* out) const { CopyLane(stepper_.actions(), 0, out); }

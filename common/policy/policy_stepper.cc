@@ -64,6 +64,14 @@ void PolicyStepper::BindSignals(const SensorBatch& sensors, ExpressionCompiler* 
   compiler->Bind("reference_angle", of_joints(reference_.joints_rad));
   compiler->Bind("reference_vel", of_joints(reference_.joints_rad_s));
   compiler->Define("yaw_of(q)", "atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y^2 + q.z^2))");
+  compiler->Define("commanded_to_stand", "max(abs(command)) + max(footstep_lifts) == 0");
+  compiler->Define("leg_phase", "list(phase, phase + if(phase < 0.5, 0.5, -0.5))");
+  const v1::StandingClock standing = path_.interface().standing_clock();
+  compiler->Define("clock_shown",
+                   standing == v1::STANDING_CLOCK_ZERO ? "not commanded_to_stand" : "1");
+  compiler->Define("clock_angle", standing == v1::STANDING_CLOCK_HALF_CYCLE
+                                      ? "2 * pi * if(commanded_to_stand, 0.5, leg_phase)"
+                                      : "2 * pi * leg_phase");
   compiler->Define("base_yaw", "yaw_of(base_quat)");
   // To the yaw frame, from the world's and from the base's.
   compiler->Define("to_yaw(v)", "yawed(v, -base_yaw)");
@@ -142,6 +150,12 @@ void PolicyStepper::Act(std::span<const float> actions) {
                             ? Clamped(target_rad, joint.min_rad(), joint.max_rad())
                             : target_rad;
   }
+}
+
+JointValues PolicyStepper::TargetsOf(int lane) const {
+  JointValues targets_rad{};
+  for (int j = 0; const Lanes& target_rad : targets_rad_) targets_rad[j++] = target_rad[lane];
+  return targets_rad;
 }
 
 void PolicyStepper::Transfer(LaneArchive& archive) {

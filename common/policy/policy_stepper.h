@@ -45,6 +45,7 @@ class PolicyStepper {
   // For each joint. The actions are the last, clipped.
   std::span<const Lanes> actions() const { return actions_; }
   std::span<const Lanes> targets_rad() const { return targets_rad_; }
+  JointValues TargetsOf(int lane) const;
 
   // Names what a robot can know, with `sensors` for its readings, and defines the inputs.
   void BindSignals(const SensorBatch& sensors, ExpressionCompiler* compiler) const;

@@ -51,6 +51,14 @@ v1::StepLimits StepLimitsOf(const v1::Footsteps& footsteps) {
   return limits;
 }
 
+Activations ActivationsOf(const v1::Networks& networks) {
+  const v1::HiddenUnit unit = networks.activation();
+  return {unit == v1::HIDDEN_UNIT_RELU   ? Activation::kRelu
+          : unit == v1::HIDDEN_UNIT_TANH ? Activation::kTanh
+                                         : Activation::kElu,
+          networks.tanh_output() ? Activation::kTanh : Activation::kNone};
+}
+
 v1::TrainedRanges TrainedRangesOf(const v1::Task& task) {
   const v1::Commands& commands = task.commands();
   Command min{commands.vx_m_s().min(), commands.vy_m_s().min(), commands.yaw_rate_rad_s().min()};

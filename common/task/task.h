@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/policy/activation.h"
 #include "stride/v1/policy.pb.h"
 #include "stride/v1/rollout.pb.h"
 #include "stride/v1/task.pb.h"
@@ -60,6 +61,9 @@ v1::Task TaskAt(const v1::Task& task, const v1::Levels& levels);
 double CurriculumValue(const v1::Task& task, const std::string& name, int stage);
 
 v1::TrainedRanges TrainedRangesOf(const v1::Task& task);
+
+// Of the actor.
+Activations ActivationsOf(const v1::Networks& networks);
 
 // Protobuf maps have no fixed order, and sums must.
 template <typename Map>

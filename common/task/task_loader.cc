@@ -54,24 +54,6 @@ struct Loader {
     return absl::OkStatus();
   }
 
-  absl::Status LoadRobot() {
-    const auto path = FindConfig(configs, "robots", ".yaml", bundle.task().robot(), robot_folder);
-    ABSL_RETURN_IF_ERROR(At(diagnostics->PlaceOf("robot") + ": robot", path.status()));
-    ABSL_ASSIGN_OR_RETURN(const YAML::Node document, LoadYaml(*path));
-    MergeYaml(document, *path, "robot", false, bundle.mutable_robot(), diagnostics);
-    if (diagnostics->empty()) Complete(bundle.mutable_robot(), "robot", diagnostics);
-    ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
-    const Path model = path->parent_path() / bundle.robot().model();
-    auto mjcf = ReadFile(model, kMaxModelBytes);
-    ABSL_RETURN_IF_ERROR(At(diagnostics->PlaceOf("robot.model") + ": model", mjcf.status()));
-    diagnostics->SetPlace("mjcf", model.string());
-    bundle.set_mjcf(*std::move(mjcf));
-    // The names these files have in a run folder, so that no path of this machine is stored.
-    bundle.mutable_task()->set_robot("robot.yaml");
-    bundle.mutable_robot()->set_model("robot.xml");
-    return absl::OkStatus();
-  }
-
   Path configs;
   Diagnostics* diagnostics;
   v1::TaskBundle bundle{};
@@ -97,6 +79,26 @@ absl::StatusOr<Path> FindConfig(const Path& configs, std::string_view kind,
                                           absl::StrJoin(shipped, ", ")));
 }
 
+absl::Status LoadRobot(const Path& configs, const std::string& name, const Path& folder,
+                       v1::TaskBundle* bundle, Diagnostics* diagnostics) {
+  const auto path = FindConfig(configs, "robots", ".yaml", name, folder);
+  ABSL_RETURN_IF_ERROR(At(diagnostics->PlaceOf("robot") + ": robot", path.status()));
+  ABSL_ASSIGN_OR_RETURN(const YAML::Node document, LoadYaml(*path));
+  bundle->clear_robot();
+  MergeYaml(document, *path, "robot", false, bundle->mutable_robot(), diagnostics);
+  if (diagnostics->empty()) Complete(bundle->mutable_robot(), "robot", diagnostics);
+  ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
+  const Path model = path->parent_path() / bundle->robot().model();
+  auto mjcf = ReadFile(model, kMaxModelBytes);
+  ABSL_RETURN_IF_ERROR(At(diagnostics->PlaceOf("robot.model") + ": model", mjcf.status()));
+  diagnostics->SetPlace("mjcf", model.string());
+  bundle->set_mjcf(*std::move(mjcf));
+  // The names these files have in a run folder, so that no path of this machine is stored.
+  bundle->mutable_task()->set_robot("robot.yaml");
+  bundle->mutable_robot()->set_model("robot.xml");
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::TaskBundle> LoadTask(const Path& configs, const std::string& name,
                                         std::span<const std::string> settings,
                                         Diagnostics* diagnostics) {
@@ -111,7 +113,8 @@ absl::StatusOr<v1::TaskBundle> LoadTask(const Path& configs, const std::string& 
   }
   if (diagnostics->empty()) Complete(loader.bundle.mutable_task(), "", diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
-  ABSL_RETURN_IF_ERROR(loader.LoadRobot());
+  ABSL_RETURN_IF_ERROR(LoadRobot(configs, loader.bundle.task().robot(), loader.robot_folder,
+                                 &loader.bundle, diagnostics));
   ABSL_RETURN_IF_ERROR(loader.LoadReference());
   loader.bundle.set_name(AsUtf8(path.stem().string()));
   CheckTask(loader.bundle, diagnostics);

@@ -17,6 +17,10 @@ absl::StatusOr<Path> FindConfig(const Path& configs, std::string_view kind,
                                 std::string_view extension, const std::string& name,
                                 const Path& folder = {});
 
+// Gives the bundle a shipped robot, or that of a file relative to `folder`.
+absl::Status LoadRobot(const Path& configs, const std::string& name, const Path& folder,
+                       v1::TaskBundle* bundle, Diagnostics* diagnostics);
+
 // Reads a task, the tasks it extends, `key=value` settings and its robot, and checks all that needs
 // no simulator. `diagnostics` keeps the keys' places for later checks; the robot's are under
 // "robot".

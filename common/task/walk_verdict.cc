@@ -1,172 +1,190 @@
 #include "common/task/walk_verdict.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "common/task/command_bands.h"
 #include "common/task/task.h"
 
 namespace stride {
+
 namespace {
 
-struct Failures {
-  void AtLeast(std::string_view what, double value, double limit) {
-    if (!(value >= limit)) Add(what, value, "at least", limit);
+// From the worst to the best.
+enum class Gait {
+  kFalling,
+  kShaking,
+  kHopping,
+  kStill,
+  kMarching,
+  kDragging,
+  kSliding,
+  kLimping,
+  kStraying,
+  kWalking,
+  kStanding
+};
+constexpr std::string_view kGaitNames[] = {"falling",  "shaking",  "hopping", "standing",
+                                           "marching", "dragging", "sliding", "limping",
+                                           "straying", "walking",  "standing"};
+
+constexpr double kLeastUpright = 0.95, kMostStandingSupport = 0.1;
+
+// The rules that one band, mode or trial breaks. `gait` is named after the first.
+class Rules {
+ public:
+  Rules(std::string_view subject, v1::Verdict* verdict) : subject_(subject), verdict_(verdict) {}
+
+  // A unit of "%" takes a fraction.
+  void AtLeast(Gait gait, std::string_view what, double value, double limit,
+               std::string_view unit) {
+    if (!(value >= limit)) Fail(gait, what, value, "at least", limit, unit);
   }
-  void AtMost(std::string_view what, double value, double limit) {
-    if (!(value <= limit)) Add(what, value, "at most", limit);
+  void AtMost(Gait gait, std::string_view what, double value, double limit, std::string_view unit) {
+    if (!(value <= limit)) Fail(gait, what, value, "at most", limit, unit);
   }
-  void Add(std::string_view what, double value, std::string_view rule, double limit) {
-    lines.push_back(absl::StrFormat("%s is %.3f, and must be %s %g", what, value, rule, limit));
+  void Upright(const v1::TestSummary& summary, double limit) {
+    AtLeast(Gait::kFalling, "the share that stays upright", summary.upright(), limit, "%");
+  }
+  void Tracking(const v1::TestSummary& summary, double limit_m_s, double limit_rad_s) {
+    AtMost(Gait::kStraying, "the speed error", summary.speed_error_m_s(), limit_m_s, "m/s");
+    AtMost(Gait::kStraying, "the yaw-rate error", summary.yaw_rate_error_rad_s(), limit_rad_s,
+           "rad/s");
+  }
+  void Jitter(const v1::TestSummary& summary) {
+    AtMost(Gait::kShaking, "the jitter", summary.jitter_nm(), summary.jitter_limit_nm(), "N m");
+  }
+  void Success(const v1::PlanSummary& plans, double limit) {
+    AtLeast(Gait::kStraying, "the plans' success", plans.success(), limit, "%");
   }
 
-  std::vector<std::string> lines;
+  std::optional<Gait> gait() const { return gait_; }
+
+ private:
+  void Fail(Gait gait, std::string_view what, double value, std::string_view rule, double limit,
+            std::string_view unit) {
+    const auto shown = [&](double number) {
+      return unit == "%" ? absl::StrFormat("%.3g%%", 100 * number)
+                         : absl::StrFormat("%.3g %s", number, unit);
+    };
+    verdict_->add_failures(absl::StrFormat("%s: %s is %s, and must be %s %s", subject_, what,
+                                           shown(value), rule, shown(limit)));
+    gait_ = gait_.value_or(gait);
+  }
+
+  std::string_view subject_;
+  v1::Verdict* verdict_;
+  std::optional<Gait> gait_;
 };
 
-double Ratio(double sum, double count) { return count > 0 ? sum / count : 0; }
-
-// Of the episodes in this mode, or with an empty name of all.
-v1::PlanSummary SummarizePlans(std::span<const v1::EpisodeMeasures> episodes,
-                               const std::string& mode) {
-  double count = 0, successes = 0, landings = 0, error_m = 0;
-  for (const v1::EpisodeMeasures& episode : episodes) {
-    if (!mode.empty() && episode.plan().mode() != mode) continue;
-    ++count;
-    successes += episode.plan().success();
-    landings += episode.plan().landings();
-    error_m += episode.plan().landing_error_sum_m();
-  }
-  v1::PlanSummary summary;
-  summary.set_success(Ratio(successes, count));
-  if (landings > 0) summary.set_landing_error_m(error_m / landings);
-  return summary;
+double SpeedToleranceMPerS(const v1::Velocity& command) {
+  return std::max(0.05, 0.1 * std::hypot(command.vx_m_s(), command.vy_m_s()));
 }
 
-std::vector<std::string> TrialFailures(const v1::Trial& trial, const v1::TestSummary& summary) {
-  Failures failures;
-  failures.AtLeast("upright", summary.upright(), trial.min_upright());
-  failures.AtMost("speed_error_m_s", summary.speed_error_m_s(), trial.max_speed_error_m_s());
-  failures.AtMost("yaw_rate_error_rad_s", summary.yaw_rate_error_rad_s(),
-                  trial.max_yaw_rate_error_rad_s());
-  failures.AtMost("single_support", summary.single_support(), trial.max_single_support());
-  return failures.lines;
+void JudgeStepping(const v1::TestSummary& band, Rules* rules) {
+  const bool hops = band.flight_fraction() > 0.15;
+  const bool still =
+      band.single_support() < kMostStandingSupport &&
+      std::hypot(band.achieved_velocity().vx_m_s(), band.achieved_velocity().vy_m_s()) < 0.02 &&
+      std::abs(band.achieved_velocity().yaw_rate_rad_s()) < 0.05;
+  rules->AtLeast(hops    ? Gait::kHopping
+                 : still ? Gait::kStill
+                         : Gait::kDragging,
+                 "the time on one foot", band.single_support(), 0.5, "%");
+  if (!band.has_clearance_m()) return;
+  rules->AtLeast(Gait::kDragging, "the swing clearance", band.clearance_m(), 0.025, "m");
+  rules->AtLeast(hops ? Gait::kHopping : Gait::kLimping, "the feet's alternation",
+                 band.alternation(), 0.9, "%");
+  rules->AtMost(Gait::kLimping, "the asymmetry", band.asymmetry(), 0.15, "%");
+}
+
+Gait JudgeBand(std::string_view name, const v1::TestSummary& band, v1::Verdict* verdict) {
+  Rules rules(name, verdict);
+  rules.Upright(band, kLeastUpright);
+  if (!band.has_single_support()) return Gait::kFalling;
+  rules.Jitter(band);
+  const bool stands = name == "standing";
+  if (stands) {
+    rules.AtMost(Gait::kMarching, "the time with a foot up",
+                 band.single_support() + band.flight_fraction(), kMostStandingSupport, "%");
+  } else {
+    JudgeStepping(band, &rules);
+  }
+  const double tolerance_m_s = SpeedToleranceMPerS(band.commanded_velocity());
+  rules.AtMost(Gait::kSliding, "the feet's slip", band.slip_m_s(), tolerance_m_s, "m/s");
+  rules.Tracking(band, tolerance_m_s,
+                 std::max(0.05, 0.2 * std::abs(band.commanded_velocity().yaw_rate_rad_s())));
+  return rules.gait().value_or(stands ? Gait::kStanding : Gait::kWalking);
+}
+
+Gait JudgeBands(const v1::TestSummary& walk, v1::Verdict* verdict) {
+  Gait worst = Gait::kStanding;
+  for (const std::string_view name : kBands) {
+    if (!walk.bands().contains(name)) continue;
+    const Gait gait = JudgeBand(name, walk.bands().at(name), verdict);
+    (*verdict->mutable_band_gaits())[name] = kGaitNames[static_cast<int>(gait)];
+    worst = std::min(worst, gait);
+  }
+  return worst;
+}
+
+Gait JudgePlans(const v1::TestSummary& walk, v1::Verdict* verdict) {
+  Rules whole("all plans", verdict);
+  whole.Upright(walk, kLeastUpright);
+  whole.Jitter(walk);
+  whole.AtMost(Gait::kSliding, "the feet's slip", walk.slip_m_s(), SpeedToleranceMPerS({}), "m/s");
+  Gait worst = whole.gait().value_or(Gait::kWalking);
+  for (const std::string& name : SortedKeys(walk.modes())) {
+    Rules rules(name, verdict);
+    rules.Success(walk.modes().at(name), kLeastUpright);
+    rules.AtMost(Gait::kStraying, "the landing error", walk.modes().at(name).landing_error_m(),
+                 0.03, "m");
+    worst = std::min(worst, rules.gait().value_or(Gait::kWalking));
+  }
+  return worst;
+}
+
+void JudgeTrial(const std::string& name, const v1::Trial& trial, const v1::TestSummary& summary,
+                v1::Verdict* verdict) {
+  const std::string subject = "trial " + name;
+  Rules rules(subject, verdict);
+  rules.Upright(summary, trial.min_upright());
+  if (summary.has_plans())
+    rules.Success(summary.plans(),
+                  trial.has_min_success() ? trial.min_success() : trial.min_upright());
+  rules.Tracking(summary, trial.max_speed_error_m_s(), trial.max_yaw_rate_error_rad_s());
+  rules.AtMost(Gait::kMarching, "the time on one foot", summary.single_support(),
+               trial.max_single_support(), "%");
 }
 
 double ScoreOf(const v1::TestSummary& walk) {
-  if (!walk.has_plans())
-    return walk.upright() - walk.speed_error_m_s() - walk.yaw_rate_error_rad_s();
-  // To fall before the first footstep is worse than to miss it.
-  constexpr double kNoLandingM = 10;
-  const v1::PlanSummary& plans = walk.plans();
-  return plans.success() - (plans.has_landing_error_m() ? plans.landing_error_m() : kNoLandingM);
+  // To fall before anything is measured is worse than any error.
+  constexpr double kUnmeasured = 10;
+  if (walk.has_plans())
+    return walk.plans().success() -
+           (walk.plans().has_landing_error_m() ? walk.plans().landing_error_m() : kUnmeasured);
+  return walk.upright() - (walk.has_speed_error_m_s()
+                               ? walk.speed_error_m_s() + walk.yaw_rate_error_rad_s()
+                               : kUnmeasured);
 }
 
 }  // namespace
-
-v1::TestSlice WholeTest(const v1::Conditions& conditions, uint64_t seed, int episodes,
-                        double length_s) {
-  v1::TestSlice test;
-  *test.mutable_conditions() = conditions;
-  test.set_seed(seed);
-  test.set_episodes(episodes);
-  test.set_count(episodes);
-  test.set_length_s(length_s);
-  return test;
-}
-
-v1::TestSlice WalkTestOf(const v1::Task& task, const v1::Conditions& conditions, uint64_t seed,
-                         int episodes) {
-  if (!HasFootsteps(task)) return WholeTest(conditions, seed, episodes);
-  const v1::Footsteps& footsteps = task.commands().footsteps();
-  const int modes = conditions.has_mode() ? 1 : static_cast<int>(ModesOf(footsteps).size());
-  return WholeTest(conditions, seed, episodes * modes, PlanTimeLimitS(task, footsteps.steps()));
-}
-
-v1::TestSlice ScreenOf(const v1::Task& task, uint64_t seed) {
-  return HasFootsteps(task) ? WalkTestOf(task, {}, seed, 1) : WholeTest({}, seed, 4, 6);
-}
-
-double PlanTimeLimitS(const v1::Task& task, int footsteps) {
-  constexpr int kSpareSteps = 3;
-  const bool waits = task.commands().footsteps().advance() == v1::ADVANCE_ON_ARRIVAL;
-  return PlanDurationS(task, footsteps + kSpareSteps) * (waits ? 2 : 1);
-}
-
-std::vector<v1::TestSlice> Slices(const v1::TestSlice& test, int episodes_each) {
-  std::vector<v1::TestSlice> slices;
-  for (int first = 0; first < test.episodes(); first += episodes_each) {
-    slices.push_back(test);
-    slices.back().set_first(first);
-    slices.back().set_count(std::min(episodes_each, test.episodes() - first));
-  }
-  return slices;
-}
-
-v1::TestSummary Summarize(std::span<const v1::EpisodeMeasures> episodes) {
-  using Measures = v1::EpisodeMeasures;
-  const auto sum = [&](auto measure) {
-    double total = 0;
-    for (const Measures& episode : episodes) total += (episode.*measure)();
-    return total;
-  };
-  std::vector<float> clearances_m;
-  for (const Measures& episode : episodes) {
-    clearances_m.insert(clearances_m.end(), episode.swing_clearances_m().begin(),
-                        episode.swing_clearances_m().end());
-  }
-  std::ranges::sort(clearances_m);
-  const double count = episodes.size(), swings = clearances_m.size();
-  v1::TestSummary summary;
-  summary.set_episodes(episodes.size());
-  summary.set_upright(Ratio(sum(&Measures::upright), count));
-  summary.set_speed_error_m_s(Ratio(sum(&Measures::speed_error_m_s), count));
-  summary.set_yaw_rate_error_rad_s(Ratio(sum(&Measures::yaw_rate_error_rad_s), count));
-  summary.set_single_support(Ratio(sum(&Measures::single_support_s), sum(&Measures::scored_s)));
-  summary.set_alternation(Ratio(swings - sum(&Measures::repeated_swings), swings));
-  summary.set_clearance_m(clearances_m.empty() ? 0 : clearances_m[clearances_m.size() / 2]);
-  if (const double carried_j = sum(&Measures::weight_times_distance_j); carried_j > 0)
-    summary.set_cost_of_transport(sum(&Measures::work_j) / carried_j);
-  for (const Measures& episode : episodes) {
-    const std::string& mode = episode.plan().mode();
-    if (episode.has_plan() && !summary.modes().contains(mode))
-      (*summary.mutable_modes())[mode] = SummarizePlans(episodes, mode);
-  }
-  if (!summary.modes().empty()) *summary.mutable_plans() = SummarizePlans(episodes, "");
-  return summary;
-}
-
-std::vector<std::string> WalkFailures(const v1::TestSummary& summary) {
-  Failures failures;
-  for (const std::string& name : SortedKeys(summary.modes())) {
-    const v1::PlanSummary& mode = summary.modes().at(name);
-    failures.AtLeast(name + " success", mode.success(), 0.95);
-    failures.AtMost(name + " landing_error_m", mode.landing_error_m(), 0.03);
-  }
-  if (summary.has_plans()) return failures.lines;
-  failures.AtLeast("upright", summary.upright(), 0.95);
-  failures.AtMost("speed_error_m_s", summary.speed_error_m_s(), 0.05);
-  failures.AtMost("yaw_rate_error_rad_s", summary.yaw_rate_error_rad_s(), 0.05);
-  failures.AtLeast("single_support", summary.single_support(), 0.5);
-  failures.AtLeast("alternation", summary.alternation(), 0.9);
-  failures.AtLeast("clearance_m", summary.clearance_m(), 0.025);
-  return failures.lines;
-}
 
 v1::Verdict Judge(const v1::Evaluation& evaluation, std::span<const v1::TestSummary> summaries) {
   const v1::TestSummary& walk = summaries[0];
   v1::Verdict verdict;
   *verdict.mutable_walk_test() = walk;
-  for (const std::string& failure : WalkFailures(walk)) verdict.add_failures(failure);
+  verdict.set_gait(
+      kGaitNames[static_cast<int>((walk.has_plans() ? JudgePlans : JudgeBands)(walk, &verdict))]);
   verdict.set_walks(verdict.failures().empty());
   double score = ScoreOf(walk);
   const std::vector<std::string> names = SortedKeys(evaluation.trials());
   for (size_t i = 1; i < summaries.size(); ++i) {
     const std::string& name = names[i - 1];
     (*verdict.mutable_trials())[name] = summaries[i];
-    for (const std::string& failure : TrialFailures(evaluation.trials().at(name), summaries[i])) {
-      verdict.add_failures(absl::StrCat(name, ": ", failure));
-    }
+    JudgeTrial(name, evaluation.trials().at(name), summaries[i], &verdict);
     score += summaries[i].upright();
   }
   verdict.set_passes(verdict.failures().empty() && summaries.size() == names.size() + 1);
@@ -174,13 +192,11 @@ v1::Verdict Judge(const v1::Evaluation& evaluation, std::span<const v1::TestSumm
   return verdict;
 }
 
-std::vector<v1::TestSlice> TestsOf(const v1::Task& task, uint64_t seed, int episodes) {
-  const auto& trials = task.evaluation().trials();
-  std::vector<v1::TestSlice> tests = {WalkTestOf(task, {}, seed, episodes)};
-  for (const std::string& name : SortedKeys(trials)) {
-    tests.push_back(WalkTestOf(task, trials.at(name).conditions(), seed, episodes));
-  }
-  return tests;
+std::vector<std::string> WorstFailures(std::vector<std::string> failures) {
+  const auto repeats = std::ranges::unique(
+      failures, {}, [](std::string_view failure) { return failure.substr(0, failure.find(':')); });
+  failures.erase(repeats.begin(), repeats.end());
+  return failures;
 }
 
 bool IsBetter(const v1::Verdict& a, const v1::Verdict& b) {

@@ -74,3 +74,14 @@ frozen_joints:
      torque_limit_nm: 5, speed_limit_rad_s: 22, mirror: left_wrist_pitch_joint, mirror_sign: 1}
   - {name: right_wrist_yaw_joint, role: wrist_yaw, side: right, kp: 20, kd: 1,
      torque_limit_nm: 5, speed_limit_rad_s: 22, mirror: left_wrist_yaw_joint, mirror_sign: -1}
+
+# The G1 of the public benchmark rhoyn/teleop-walking-benchmark, for `stride eval --tour`.
+tour:
+  stance_rad:
+    {legs: 0, waist: 0, arms: 0, hip_pitch: -0.312, knee: 0.669, ankle_pitch: -0.363,
+     shoulder_pitch: 0.2, shoulder_roll: 0.2, elbow: 0.6}
+  rotor_inertias_kg_m2:
+    {legs: 0.025101925, hip_yaw: 0.01017752, ankle_pitch: 0.00721945, ankle_roll: 0.00721945,
+     waist: 0.00721945, waist_yaw: 0.01017752, arms: 0.003609725, wrist_pitch: 0.00425, wrist_yaw: 0.00425}
+  joint_damping: 0.01
+  joint_friction_nm: 0.01

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/base/numbers.h"
+#include "common/task/command_bands.h"
 
 namespace stride {
 
@@ -57,14 +58,26 @@ absl::Status CheckSegment(const v1::Task& task, const v1::TensorSpec& shape, int
   return absl::OkStatus();
 }
 
+// Of every real number in it.
+bool IsFinite(const google::protobuf::Message& message) {
+  using Field = google::protobuf::FieldDescriptor;
+  const auto* access = message.GetReflection();
+  std::vector<const Field*> fields;
+  access->ListFields(message, &fields);
+  return std::ranges::all_of(fields, [&](const Field* field) {
+    if (field->cpp_type() == Field::CPPTYPE_MESSAGE)
+      return IsFinite(access->GetMessage(message, field));
+    if (field->cpp_type() == Field::CPPTYPE_FLOAT)
+      return AllSane(access->GetRepeatedFieldRef<float>(message, field));
+    return field->cpp_type() != Field::CPPTYPE_DOUBLE ||
+           std::abs(access->GetDouble(message, field)) <= kLargestSum;
+  });
+}
+
 absl::Status CheckTest(const v1::TestSlice& slice, const v1::TestResult& result) {
-  const auto finite = [](const v1::EpisodeMeasures& episode) {
-    return AllSane(episode.swing_clearances_m()) &&
-           AllWithin(std::array{episode.scored_s(), episode.speed_error_m_s(),
-                                episode.yaw_rate_error_rad_s(), episode.single_support_s(),
-                                episode.work_j(), episode.weight_times_distance_j(),
-                                episode.plan().landing_error_sum_m()},
-                     kLargestSum);
+  const auto finite = [&](const v1::EpisodeMeasures& episode) {
+    return IsFinite(episode) &&
+           (episode.has_plan() || std::ranges::count(kBands, episode.band()) > 0);
   };
   if (result.episodes_size() == slice.count() && std::ranges::all_of(result.episodes(), finite)) {
     return absl::OkStatus();

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/policy/network.h"
+#include "common/task/task.h"
 #include "learner/nn/tensors.h"
 
 namespace stride {
@@ -45,12 +47,13 @@ ActorCritic::ActorCritic(const v1::Task& task, const v1::TensorSpec& shape,
                          const at::TensorOptions& working)
     : task_(task),
       shape_(shape),
-      activations_{task.networks().activation() == v1::HIDDEN_UNIT_RELU,
-                   task.networks().tanh_output()},
+      activations_(ActivationsOf(task.networks())),
       actor_(ActorWidths(task, shape), shape.action_mirror().sources_size(), working, activations_),
-      critic_(CriticWidths(task, shape), 0, working, {.relu = activations_.relu}),
-      actor_optimizer_(&actor_, TieOf(task, actor_, shape.frame_mirror(), shape.action_mirror())),
-      critic_optimizer_(&critic_, TieOf(task, critic_, shape.critic_mirror(), ScalarMirror())) {}
+      critic_(CriticWidths(task, shape), 0, working, {.hidden = activations_.hidden}),
+      actor_optimizer_(&actor_, TieOf(task, actor_, shape.frame_mirror(), shape.action_mirror()),
+                       task.ppo().optimizer() == v1::OPTIMIZER_KIND_MUON),
+      critic_optimizer_(&critic_, TieOf(task, critic_, shape.critic_mirror(), ScalarMirror()),
+                        task.ppo().optimizer() == v1::OPTIMIZER_KIND_MUON) {}
 
 void ActorCritic::Initialize() {
   Random random(task_.seed(), Stream::kWeights, 0);
@@ -63,14 +66,6 @@ void ActorCritic::Initialize() {
 
 absl::Status ActorCritic::StartFrom(const v1::Network& network) {
   const Mlp::Layers& layers = actor_.layers();
-  const auto same_width = [](const v1::Layer& layer, const at::Tensor& biases) {
-    return layer.biases_size() == biases.numel();
-  };
-  if (!std::ranges::equal(network.layers(), layers.biases, same_width) ||
-      network.relu() != activations_.relu || network.tanh_output() != activations_.tanh_output) {
-    return Invalid(
-        "its hidden layers or their activation are not those of the task's networks.actor");
-  }
   for (int i = 0; i < network.layers_size(); ++i) {
     layers.weights[i].view(-1).copy_(TensorOf(network.layers(i).weights()));
     layers.biases[i].copy_(TensorOf(network.layers(i).biases()));
@@ -99,8 +94,7 @@ v1::Network ActorCritic::Export() const {
     Store(layers.biases[i], layer->mutable_biases());
   }
   Store(layers.extras.exp(), network.mutable_action_std());
-  network.set_relu(activations_.relu);
-  network.set_tanh_output(activations_.tanh_output);
+  SetActivations(activations_, &network);
   return network;
 }
 

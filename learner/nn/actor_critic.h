@@ -24,7 +24,7 @@ class ActorCritic {
 
   // Draws both networks from the task's seed.
   void Initialize();
-  // Then gives the actor a trained policy's weights and normaliser.
+  // Then gives the actor the weights and normaliser of a trained policy of the same shape.
   absl::Status StartFrom(const v1::Network& network);
   v1::Network Export() const;
 

@@ -39,6 +39,7 @@ Epochs::Epochs(const v1::Task& task, const v1::TensorSpec& shape, const v1::Comp
                .start_means = samples_.actions().clone(),
                .start_log_std = networks_.log_std().clone(),
                .start_log_probabilities = samples_.advantages().clone()},
+      midpoints_(samples_.actions().clone()),
       rate_(at::zeros({}, at::device(device_).dtype(at::kDouble))),
       anneal_factor_(rate_.clone()),
       entropy_weight_(rate_.clone()),
@@ -107,6 +108,10 @@ void Epochs::Load(Batch* batch, int64_t update) {
                                      .clamp_max_(std::log(config_.max_lag_weight()))
                                      .exp_();
   targets_.advantages.mul_(lag_weights).mul_(samples_.valid());
+  if (config_.smoothness() == 0) return;
+  midpoints_.zero_();
+  for (const std::vector<int>& rows : batch->NeighboursOf(order, 1 + doubled_))
+    midpoints_.add_(targets_.start_means.index_select(0, Borrow(std::span(rows)).to(device_)), 0.5);
 }
 
 void Epochs::PassOnRate() {
@@ -129,6 +134,8 @@ void Epochs::ComputeActorGradient(int m, int p, bool measure) {
     measures_[m][p][kKl].copy_(loss.Kl());
   });
   const at::Tensor gradient = loss.MeansGradient();
+  if (config_.smoothness() > 0)
+    gradient.add_(means.sub(Rows(midpoints_, m, p)), config_.smoothness() / MinibatchRows(m));
   if (doubled_) {
     AddMirrorGradient(means, mirror_matrix_, config_.mirror_loss(), MinibatchRows(m), gradient);
   }

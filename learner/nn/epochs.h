@@ -66,6 +66,8 @@ class Epochs {
   Samples samples_;
   const at::Tensor mirror_matrix_;
   const PolicyTargets targets_;
+  // Between the starting policy's means at the steps before and after each sample.
+  const at::Tensor midpoints_;
   // The plan, as scalars on the device, where a recording finds it.
   const at::Tensor rate_, anneal_factor_, entropy_weight_, max_log_std_;
   // [minibatch][part][Measure]

@@ -125,8 +125,9 @@ void MlpPass::Backward(const at::Tensor& output_gradient) {
   if (ones_.size(1) != rows) ones_.resize_({1, rows}).fill_(1);
   deltas_.back()
       .resize_(output_gradient.sizes())
-      .copy_(mlp_.activations_.tanh_output ? at::tanh_backward(output_gradient, activations_.back())
-                                           : output_gradient);
+      .copy_(mlp_.activations_.output == Activation::kTanh
+                 ? at::tanh_backward(output_gradient, activations_.back())
+                 : output_gradient);
   for (size_t i = deltas_.size(); i-- > 0;) {
     weights_stream_.Run(
         [&] { products_.Multiply(activations_[i].t(), deltas_[i], gradients_.weights[i]); });
@@ -136,9 +137,13 @@ void MlpPass::Backward(const at::Tensor& output_gradient) {
     at::Tensor& delta = deltas_[i - 1];
     products_.Multiply(deltas_[i], mlp_.working_layers_.weights[i].t(),
                        delta.resize_(activations_[i].sizes()));
-    // ReLU is ELU with an alpha of zero.
-    at::elu_backward_out(delta, delta, mlp_.activations_.relu ? 0 : 1, 1, 1, /*is_result=*/true,
-                         activations_[i]);
+    if (const Activation hidden = mlp_.activations_.hidden; hidden == Activation::kTanh) {
+      at::tanh_backward_out(delta, delta, activations_[i]);
+    } else {
+      // ReLU is ELU with an alpha of zero.
+      at::elu_backward_out(delta, delta, hidden == Activation::kRelu ? 0 : 1, 1, 1,
+                           /*is_result=*/true, activations_[i]);
+    }
   }
   weights_stream_.Join();
   biases_stream_.Join();

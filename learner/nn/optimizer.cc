@@ -16,14 +16,9 @@ namespace {
 // many tensors in one launch.
 constexpr int64_t kGpuPieces = 32;
 
-std::vector<at::Tensor> Pieces(const at::Tensor& flat) {
-  if (flat.is_cpu()) return {flat};
-  return flat.split(RoundUp(flat.numel(), 4 * kGpuPieces) / kGpuPieces);  // 16-byte loads.
-}
-
 }  // namespace
 
-Optimizer::Optimizer(Mlp* mlp, const v1::MirrorMap& tie)
+Optimizer::Optimizer(Mlp* mlp, const v1::MirrorMap& tie, bool muon)
     : mlp_(mlp),
       first_moments_(mlp->parameters().new_zeros(mlp->parameters().sizes())),
       second_moments_(first_moments_.clone()),
@@ -31,6 +26,7 @@ Optimizer::Optimizer(Mlp* mlp, const v1::MirrorMap& tie)
       // The type that each device's Adam reads.
       rate_(steps_.new_zeros({}, steps_.is_cpu() ? at::kDouble : at::kFloat)),
       sum_of_norms_(steps_.new_zeros({}, at::kDouble)) {
+  if (muon) muon_.emplace();
   if (!tie.sources().empty()) tie_.emplace(tie, steps_.device());
   for (const at::Tensor& tensor : State()) marked_.push_back(tensor.clone());
 }
@@ -51,13 +47,36 @@ void Optimizer::Step(const at::Tensor& gradient, double max_norm) {
   sum_of_norms_.add_(norm);
   at::Tensor divisor = gradient.new_empty({});
   at::div_outf(norm, at::scalar_tensor(max_norm, at::kDouble), divisor).clamp_min_(tie_ ? 2 : 1);
-  const std::vector<at::Tensor> gradients = Pieces(gradient);
-  at::_fused_adam_(Pieces(mlp_->parameters()), gradients, Pieces(first_moments_),
-                   Pieces(second_moments_), {}, std::vector(gradients.size(), steps_.add_(1)),
+  const std::vector<at::Tensor> gradients = AdamsPieces(gradient);
+  at::_fused_adam_(AdamsPieces(mlp_->parameters()), gradients, AdamsPieces(first_moments_),
+                   AdamsPieces(second_moments_), {}, std::vector(gradients.size(), steps_.add_(1)),
                    rate_,
                    /*beta1=*/0.9, /*beta2=*/0.999, /*weight_decay=*/0, /*eps=*/1e-8,
                    /*amsgrad=*/false, /*maximize=*/false, /*grad_scale=*/divisor);
+  if (muon_) StepHiddenWeights(gradient, divisor);
   mlp_->Refresh();
+}
+
+std::vector<at::Tensor> Optimizer::AdamsPieces(const at::Tensor& flat) const {
+  if (muon_) {
+    auto [weights, pieces, extras] = mlp_->Split(flat);
+    pieces.push_back(weights.back());
+    if (extras.numel() > 0) pieces.push_back(extras);
+    return pieces;
+  }
+  if (flat.is_cpu()) return {flat};
+  return flat.split(RoundUp(flat.numel(), 4 * kGpuPieces) / kGpuPieces);  // 16-byte loads.
+}
+
+void Optimizer::StepHiddenWeights(const at::Tensor& gradient, const at::Tensor& divisor) {
+  const at::Tensor step = gradient.new_zeros(gradient.sizes());
+  const Mlp::Layers gradients = mlp_->Split(gradient), momenta = mlp_->Split(first_moments_),
+                    steps = mlp_->Split(step);
+  for (size_t i = 0; i + 1 < steps.weights.size(); ++i)
+    muon_->Step(gradients.weights[i].div(divisor), momenta.weights[i], steps.weights[i]);
+  // Mirror images are rounded differently.
+  if (tie_) step.add_(tie_->Of(step)).div_(2);
+  mlp_->parameters().sub_(step.mul_(rate_));
 }
 
 std::array<at::Tensor, 4> Optimizer::State() const {

@@ -8,15 +8,16 @@
 #include "common/base/status.h"
 #include "learner/nn/mirror.h"
 #include "learner/nn/mlp.h"
+#include "learner/nn/muon.h"
 #include "stride/v1/checkpoint.pb.h"
 
 namespace stride {
 
-// Adam with gradient clipping, on one Mlp, which must outlive it.
+// Adam, or Muon and Adam, with gradient clipping, on one Mlp, which must outlive it.
 class Optimizer {
  public:
   // A `tie` that is not empty keeps the parameters equal to their own mirror image.
-  Optimizer(Mlp* mlp, const v1::MirrorMap& tie);
+  Optimizer(Mlp* mlp, const v1::MirrorMap& tie, bool muon = false);
 
   // Makes freshly drawn parameters obey the tie, at the same variance.
   void TieParameters();
@@ -38,9 +39,14 @@ class Optimizer {
 
  private:
   std::array<at::Tensor, 4> State() const;
+  // The parts of a tensor laid out like the parameters that Adam moves.
+  std::vector<at::Tensor> AdamsPieces(const at::Tensor& flat) const;
+  void StepHiddenWeights(const at::Tensor& gradient, const at::Tensor& divisor);
 
   Mlp* mlp_;
   std::optional<Mirror> tie_;
+  // It keeps its momentum in `first_moments_`.
+  std::optional<Muon> muon_;
   at::Tensor first_moments_, second_moments_;
   // Scalars. Adam wants its count in float32, which stops at 2^24, long after it last matters.
   at::Tensor steps_, rate_, sum_of_norms_;

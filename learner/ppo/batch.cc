@@ -107,6 +107,22 @@ Batch::Sources Batch::SourcesOf(std::span<const int> order) const {
   return sources;
 }
 
+std::array<std::vector<int>, 2> Batch::NeighboursOf(std::span<const int> order, int copies) const {
+  std::array<std::vector<int>, 2> rows;
+  rows.fill(std::vector<int>(copies * steps()));
+  for (int i = 0; const Lane& lane : lanes_) {
+    for (int t = 0; t < length_; ++t, ++i) {
+      const bool inside = t > 0 && t + 1 < length_ && lane.outcomes[t - 1] == v1::OUTCOME_RUNNING &&
+                          lane.outcomes[t] == v1::OUTCOME_RUNNING;
+      for (int copy = 0; copy < copies; ++copy) {
+        rows[0][copies * order[i] + copy] = copies * order[i - inside] + copy;
+        rows[1][copies * order[i] + copy] = copies * order[i + inside] + copy;
+      }
+    }
+  }
+  return rows;
+}
+
 void Batch::WriteScalars(std::span<const int> order, int copies, const Scalars& out) const {
   for (int i = 0; const Lane& lane : lanes_) {
     for (int t = 0; t < length_; ++t, ++i) {

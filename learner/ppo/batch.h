@@ -45,6 +45,9 @@ class Batch {
 
   // In both, step i becomes sample order[i].
   Sources SourcesOf(std::span<const int> order) const;
+  // For each of the `copies` rows of each sample, the rows of the steps before and after it. Both
+  // are its own row if it lacks either in its episode and segment.
+  std::array<std::vector<int>, 2> NeighboursOf(std::span<const int> order, int copies) const;
   // Writes each sample `copies` times in a row.
   void WriteScalars(std::span<const int> order, int copies, const Scalars& out) const;
 

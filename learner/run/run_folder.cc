@@ -20,10 +20,7 @@ absl::StatusOr<v1::Checkpoint> LoadCheckpoint(const Path& path) {
   v1::Checkpoint state;
   ABSL_RETURN_IF_ERROR(At(path.string(), Unseal(kCheckpointFile, bytes, &state)));
   ABSL_RETURN_IF_ERROR(At(path.string(), CheckRunState(state)));
-  // Format 1 stored environments in another way, so their episodes start again.
-  if (FormatVersionOf(bytes) == 1) {
-    for (std::string& environment : *state.mutable_environments()) environment.clear();
-  }
+  Migrate(FormatVersionOf(bytes), &state);
   return state;
 }
 

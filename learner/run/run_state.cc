@@ -12,9 +12,25 @@ void StartRun(const Algorithm& algorithm, v1::Checkpoint* state) {
   for (int i = 0; i <= task.rollout().lag(); ++i) {
     v1::BatchPlan* plan = state->add_plans();
     *plan->mutable_weights()->mutable_network() = algorithm.Export();
-    *plan->mutable_levels() = LevelsOf(state->curricula());
+    *plan->mutable_weights()->mutable_levels() = *plan->mutable_levels() =
+        LevelsOf(state->curricula());
   }
   for (int i = 0; i < task.rollout().environments(); ++i) state->add_environments();
+}
+
+void Migrate(uint32_t format_version, v1::Checkpoint* state) {
+  // Format 1 stored environments in another way, so their episodes start again.
+  if (format_version == 1) {
+    for (std::string& environment : *state->mutable_environments()) environment.clear();
+  }
+  // Nor did its weights say what they were trained on. The run's own levels are the nearest.
+  const auto add_levels = [&](v1::Weights* weights) {
+    if (!weights->has_levels()) *weights->mutable_levels() = LevelsOf(state->curricula());
+  };
+  for (v1::BatchPlan& plan : *state->mutable_plans()) add_levels(plan.mutable_weights());
+  if (state->evaluation().has_best()) add_levels(state->mutable_evaluation()->mutable_best());
+  if (state->evaluation().has_pending())
+    add_levels(state->mutable_evaluation()->mutable_pending()->mutable_candidate());
 }
 
 absl::Status CheckRunState(const v1::Checkpoint& state) {
@@ -60,7 +76,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> MakePolicy(const v1::Checkpoint& s
   v1::Policy policy;
   *policy.mutable_interface() = interface;
   *policy.mutable_network() = weights.network();
-  *policy.mutable_trained() = TrainedRangesOf(task);
+  *policy.mutable_trained() = TrainedRangesOf(TaskAt(task, weights.levels()));
   policy.set_task_bundle(Serialize(state.bundle()));
   v1::Origin* origin = policy.mutable_origin();
   origin->set_task(state.bundle().name());
@@ -70,6 +86,8 @@ absl::StatusOr<std::shared_ptr<const Policy>> MakePolicy(const v1::Checkpoint& s
   const bool past_the_end = weights.version() > UpdatesFor(task, task.steps());
   origin->set_command(past_the_end ? absl::StrCat(state.command(), " --steps ", origin->steps())
                                    : state.command());
+  *origin->mutable_stages() = weights.levels().stages();
+  origin->set_started_from(state.started_from());
   origin->set_stride_version(state.stride_version());
   return Policy::Create(std::move(policy));
 }

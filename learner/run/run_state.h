@@ -13,6 +13,8 @@ namespace stride {
 // Completes a state that has only its task, command and compute settings.
 void StartRun(const Algorithm& algorithm, v1::Checkpoint* state);
 
+// Brings a stored state up to the present format.
+void Migrate(uint32_t format_version, v1::Checkpoint* state);
 // Whether the lists of a stored state fit its task.
 absl::Status CheckRunState(const v1::Checkpoint& state);
 

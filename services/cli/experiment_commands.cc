@@ -61,15 +61,17 @@ absl::Status SweepCommand(const SweepOptions& options) {
     }
   }
   ReleaseStopSignals();
-  ABSL_RETURN_IF_ERROR(done.empty() ? absl::OkStatus()
-                                    : CompareCommand({done, sweep.test, folder}));
+  ABSL_RETURN_IF_ERROR(
+      done.empty() ? absl::OkStatus()
+                   : CompareCommand({.runs = done, .conditions = sweep.test, .out = folder}));
   return failed.empty() ? absl::OkStatus()
                         : absl::AbortedError("some runs failed:\n" + absl::StrJoin(failed, "\n"));
 }
 
 absl::Status CompareCommand(const CompareOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const std::string table,
-                        Compare(options.runs, options.conditions, options.out));
+  ABSL_ASSIGN_OR_RETURN(
+      const std::string table,
+      Compare(options.runs, options.conditions, options.episodes, options.model, options.out));
   std::cout << table;
   return absl::OkStatus();
 }

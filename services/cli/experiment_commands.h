@@ -2,6 +2,7 @@
 #define STRIDE_SERVICES_CLI_EXPERIMENT_COMMANDS_H_
 
 #include "services/evaluation/footstep_request.h"
+#include "services/evaluation/subject.h"
 #include "services/training/session.h"
 
 namespace stride {
@@ -15,12 +16,15 @@ struct SweepOptions {
 struct CompareOptions {
   std::vector<Path> runs;
   v1::Conditions conditions;
+  int episodes = kTestEpisodes;
+  ModelChoice model{};
   Path out = "runs";
 };
 
 struct PlayOptions {
   std::string policy;
   v1::Conditions conditions;
+  ModelChoice model;
   FootstepRequest route;
   Path video;
   std::optional<double> seconds;

@@ -30,6 +30,7 @@ void AddExperimentCommands(Commands* commands) {
     app.add_option("--width", options.width, "In pixels")
         ->check(Between(64, 3840))
         ->capture_default_str();
+    AddModelFlags(app, options.model);
     AddConditionFlags(app, options.conditions);
     AddRouteFlags(app, options.route);
   }
@@ -47,12 +48,19 @@ void AddExperimentCommands(Commands* commands) {
     AddListenFlags(app, options.train.listen);
   }
   {
-    auto [app, options] = commands->Add<CompareOptions>(
-        "compare", "Compare runs on one common test", "runs/a runs/b --push 1", CompareCommand);
-    app.add_option("RUN", options.runs, "Run folders, or folders of them")->required();
+    auto [app, options] =
+        commands->Add<CompareOptions>("compare", "Compare runs and policies on one common test",
+                                      "runs/a runs/b --push 1", CompareCommand);
+    app.add_option("POLICY", options.runs,
+                   "Run folders, folders of them, policy files or shipped names")
+        ->required();
+    app.add_option("--episodes", options.episodes, "For each policy")
+        ->check(Between(1, 100000))
+        ->capture_default_str();
     app.add_option("--out", options.out, "Where compare.html and compare.csv go")
         ->type_name("DIR")
         ->capture_default_str();
+    AddModelFlags(app, options.model);
     AddConditionFlags(app, options.conditions);
   }
 }

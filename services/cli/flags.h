@@ -50,6 +50,7 @@ inline CLI::Validator Between(double min, double max) {
 }
 
 inline constexpr char kPolicyHelp[] = "A policy file, a run folder, or a shipped task's name";
+inline constexpr char kCheckHelp[] = "Exit with status 1 if the verdict is a failure";
 inline constexpr char kJsonHelp[] = "Print the result as JSON";
 
 namespace v1 {
@@ -58,8 +59,10 @@ class Conditions;
 }  // namespace v1
 struct ListenOptions;
 struct FootstepRequest;
+struct ModelChoice;
 
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions);
+void AddModelFlags(CLI::App& app, ModelChoice& model);
 void AddRouteFlags(CLI::App& app, FootstepRequest& route);
 void AddComputeFlags(CLI::App& app, v1::Compute& compute);
 void AddListenFlags(CLI::App& app, ListenOptions& listen);

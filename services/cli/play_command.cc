@@ -6,8 +6,6 @@
 #include "actor/evaluation/walk_test.h"
 #include "actor/render/viewer.h"
 #include "common/clock.h"
-#include "common/policy/trained_ranges.h"
-#include "common/task/walk_verdict.h"
 #include "services/cli/experiment_commands.h"
 #include "services/platform/process.h"
 #include "services/platform/resolve_names.h"
@@ -35,8 +33,9 @@ bool Steer(char key, Command* command, TestEpisodes* episode) {
   return key != '\033';
 }
 
-absl::Status Interact(const Policy& policy, Command command, const FootstepPlan& plan,
-                      double seconds, TestEpisodes* episode, Viewer* viewer) {
+absl::Status Interact(const Policy& policy, const v1::TestSlice& test, Command command,
+                      const FootstepPlan& plan, double seconds, TestEpisodes* episode,
+                      Viewer* viewer) {
   const double dt_s = policy.interface().control_dt_s(), start_s = SteadySeconds();
   double due_s = start_s;
   while (SteadySeconds() - start_s < seconds) {
@@ -51,7 +50,7 @@ absl::Status Interact(const Policy& policy, Command command, const FootstepPlan&
                      : "I J K L push");
     for (const char key : viewer->Show()) {
       if (!Steer(key, &command, episode)) return absl::OkStatus();
-      command = HoldToTrained(command, policy.description().trained());
+      command = GivenCommand(test, command);
       episode->environment().Prescribe(0, command, plan);
       if (plan.empty()) Say(Describe(command));
     }
@@ -95,11 +94,18 @@ absl::Status PlayCommand(const PlayOptions& options) {
     return Invalid("--video: the name must end in .mp4 or .gif");
   if (options.width % 8 != 0) return Invalid("--width: must be a multiple of 8");
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
-  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTaskOf(*policy));
-  const v1::TestSlice test = WholeTest(options.conditions, 0, 1);
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy, options.model));
+  ABSL_RETURN_IF_ERROR(subject.Check(options.conditions));
+  for (const std::string& note : subject.Notes()) Say(note);
+  const auto& compiled = subject.compiled;
+  const v1::TestSlice test = subject.tests().Sample(
+      options.conditions, 0, 1,
+      options.seconds.value_or(options.video.empty() ? kTestLengthS : kVideoS));
   ABSL_ASSIGN_OR_RETURN(const auto episode, TestEpisodes::Create(compiled, test));
   ABSL_ASSIGN_OR_RETURN(const RequestedPlan route, PlanFor(*compiled, options.route, test));
-  const Command command = TestCommand(*compiled, test, 0);
+  const Command asked = TestCommand(test, 0).command, command = GivenCommand(test, asked);
+  if (Describe(command) != Describe(asked))
+    Say("the command is held to the trained range: " + Describe(command));
   episode->Begin(0, 0, 0, command, route.plan);
   const int height = options.width * 3 / 4;
   ABSL_ASSIGN_OR_RETURN(const auto viewer,
@@ -107,8 +113,8 @@ absl::Status PlayCommand(const PlayOptions& options) {
                                      options.video.empty()));
   viewer->Mark(route.plan, route.obstacles);
   if (options.video.empty())
-    return Interact(*policy, command, route.plan, options.seconds.value_or(INFINITY), episode.get(),
-                    viewer.get());
+    return Interact(*policy, test, command, route.plan, options.seconds.value_or(INFINITY),
+                    episode.get(), viewer.get());
   const auto footsteps = static_cast<int>(std::ranges::count_if(route.plan, &Footstep::lifts));
   const double usual_s =
       route.plan.empty() ? kVideoS : PlanTimeLimitS(compiled->bundle.task(), footsteps);

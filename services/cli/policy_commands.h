@@ -4,17 +4,25 @@
 #include <string>
 
 #include "common/base/files.h"
-#include "services/evaluation/assessment.h"
+#include "services/evaluation/tour_assessment.h"
 
 namespace stride {
 
 struct EvalOptions {
   std::string policy;
+  ModelChoice model;
   AssessOptions assess;
-  bool as_json = false;
+  std::optional<double> length_s;
+  SteeringGains gains;
+  bool tour = false, all = false, quick = false, check = false, as_json = false;
+};
+
+struct AdoptOptions {
+  Path onnx, description, out;
 };
 
 absl::Status EvalCommand(const EvalOptions& options);
+absl::Status AdoptCommand(const AdoptOptions& options);
 absl::Status ExportCommand(const std::string& policy, const Path& onnx);
 
 }  // namespace stride

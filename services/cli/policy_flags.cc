@@ -4,6 +4,8 @@
 
 namespace stride {
 
+constexpr char kConditionsGroup[] = "Conditions";
+
 // With the bounds that a task file has for the same key.
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
   const auto add = [&](const std::string& name, const std::string& key, const std::string& help) {
@@ -14,7 +16,8 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
       conditions.mutable_vx_m_s()->set_min(value);
       conditions.mutable_vx_m_s()->set_max(value);
     };
-    app.add_option_function<double>(name, set, help)
+    return app.add_option_function<double>(name, set, help)
+        ->group(kConditionsGroup)
         ->check(Between(field->options().GetExtension(v1::min),
                         field->options().GetExtension(v1::max)));
   };
@@ -25,25 +28,50 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
   add("--bumps", "bump_height_m", "Ground within this many metres of level");
   add("--slope", "slope_deg", "Pyramids of this many degrees");
   add("--steps-m", "step_height_m", "Tiles up to this many metres apart");
-  add("--vx", "vx_m_s", "Forward command in m/s; by default spread over 0.1 to 0.5");
+  add("--vx", "vx_m_s",
+      "Forward command in m/s. With no command given, every trained band is tested");
   add("--vy", "vy_m_s", "Leftward command in m/s");
   add("--yaw-rate", "yaw_rate_rad_s", "Turning command in rad/s");
   add("--rise", "rise_m", "With footsteps, of the stairs in metres; 0.1 by default");
   app.add_option_function<std::string>(
-      "--mode", [&](const std::string& mode) { conditions.set_mode(mode); },
-      "With footsteps, one mode, such as stairs_up");
+         "--mode", [&](const std::string& mode) { conditions.set_mode(mode); },
+         "With footsteps, one mode, such as stairs_up")
+      ->group(kConditionsGroup);
+  add("--shove", "shove_m_s",
+      "Twice an episode, add this many m/s to the base in a random direction")
+      ->each([&](const std::string&) { conditions.set_random_shoves(2); });
+  app.add_flag_callback(
+         "--beyond-range", [&] { conditions.set_beyond_range(true); },
+         "Do not hold commands to the trained range, as a robot does")
+      ->group(kConditionsGroup);
+  app.add_flag_callback(
+         "--soles-only", [&] { conditions.set_soles_only(true); }, "Let only the soles collide")
+      ->group(kConditionsGroup);
+}
+
+void AddModelFlags(CLI::App& app, ModelChoice& model) {
+  auto* file =
+      app.add_option(
+             "--model", model.file,
+             "Simulate a maker's own MJCF or URDF, or a shipped robot, and not the policy's model")
+          ->type_name("FILE");
+  app.add_option("--hold", model.holds,
+                 "Hold these joints of that model with these gains; may be repeated")
+      ->type_name("JOINTS=KP,KD")
+      ->allow_extra_args(false)
+      ->needs(file);
 }
 
 void AddRouteFlags(CLI::App& app, FootstepRequest& route) {
   auto* plan =
       app.add_option("--plan", route.plan, "Footsteps to walk: a CSV file of x, y, z and heading")
           ->type_name("FILE")
-          ->excludes("--mode");
+          ->excludes("--mode", "--rise");
   auto* goal = app.add_option("--goal", route.goal,
                               "A pose to walk to, in metres and radians from the start")
                    ->type_name("X,Y,HEADING")
                    ->excludes(plan)
-                   ->excludes("--mode");
+                   ->excludes("--mode", "--rise");
   app.add_option("--obstacle", route.obstacles,
                  "A post to avoid, or a wall as X1,Y1,X2,Y2,RADIUS; may be repeated")
       ->type_name("X,Y,RADIUS")
@@ -58,26 +86,65 @@ struct ExportFlags {
   Path onnx;
 };
 
+void AddEvalFlags(CLI::App& app, EvalOptions& options) {
+  AssessOptions& assess = options.assess;
+  app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+  AddModelFlags(app, options.model);
+  AddConditionFlags(app, assess.conditions);
+  app.add_option("--episodes", assess.episodes,
+                 "In all, and at least one for each band; with footsteps, for each mode")
+      ->check(Between(1, 100000))
+      ->capture_default_str();
+  app.add_option("--seconds", options.length_s, "Of each episode; 20 by default")
+      ->check(Between(3, 3600));
+  app.add_option("--seed", assess.seed, "Of the starts and pushes")->check(Between(0, 1e15));
+  app.add_flag("--trials", assess.trials,
+               "Also run the further trials that the policy's task declares");
+  app.add_flag("--grid", assess.grid,
+               "Also vary friction, payload, delay and pushes, past the trained ranges");
+  app.add_flag("--all", options.all, "Print every measure after the verdict");
+  app.add_flag("--quick", options.quick,
+               "With --all or --json, leave out the search for the largest push");
+  auto* tour = app.add_flag("--tour", options.tour,
+                            "Run the waypoint-and-punch benchmark in place of the walk test")
+                   ->excludes("--seconds", "--trials", "--grid", "--all");
+  for (CLI::Option* option : app.get_options()) {
+    if (option->get_group() == kConditionsGroup) tour->excludes(option);
+  }
+  app.add_option("--waypoint-gain", options.gains.position_per_s,
+                 "The tour's speed for each metre to go, in 1/s")
+      ->check(Between(0.01, 100))
+      ->capture_default_str()
+      ->needs(tour);
+  app.add_option("--top-speed", options.gains.top_speed_m_s, "The tour's, in m/s")
+      ->check(Between(0.01, 10))
+      ->capture_default_str()
+      ->needs(tour);
+  app.add_flag("--batched", assess.batched,
+               "Use the training engine, which is quicker than MuJoCo but is not the judge")
+      ->excludes("--model");
+  app.add_flag("--check", options.check, kCheckHelp);
+  app.add_flag("--json", options.as_json, kJsonHelp);
+}
+
 }  // namespace
 
 void AddPolicyCommands(Commands* commands) {
   {
-    auto [app, options] = commands->Add<EvalOptions>("eval", "Run the walk test",
-                                                     "runs/x2-walk --push 0.5 --json", EvalCommand);
-    app.add_option("POLICY", options.policy, kPolicyHelp)->required();
-    AddConditionFlags(app, options.assess.conditions);
-    app.add_option("--episodes", options.assess.episodes,
-                   "Of 20 s each; with footsteps, plans in each mode")
-        ->check(Between(1, 100000))
-        ->capture_default_str();
-    app.add_option("--seed", options.assess.seed, "Of the starts and pushes")
-        ->check(Between(0, 1e15));
-    app.add_flag("--trials", options.assess.trials,
-                 "Also run the further trials that the policy's task declares");
-    app.add_flag("--grid", options.assess.grid,
-                 "Also vary friction, payload, delay and pushes, past the trained ranges");
-    app.add_flag("!--quick", options.assess.recovery, "Leave out the search for the largest push");
-    app.add_flag("--json", options.as_json, kJsonHelp);
+    auto [app, options] =
+        commands->Add<EvalOptions>("eval", "Say whether a policy walks, and measure it",
+                                   "runs/x2-walk --push 0.5 --json", EvalCommand);
+    AddEvalFlags(app, options);
+  }
+  {
+    auto [app, options] = commands->Add<AdoptOptions>(
+        "adopt", "Make a policy from another trainer's ONNX network",
+        "policy.onnx --describe policy.yaml --out theirs.policy", AdoptCommand);
+    app.add_option("ONNX", options.onnx, "A feed-forward network")->required();
+    app.add_option("--describe", options.description,
+                   "Its joints, inputs and gains; Stride's own ONNX needs none")
+        ->type_name("FILE");
+    app.add_option("--out", options.out, "The policy file to write")->type_name("FILE")->required();
   }
   {
     auto [app, flags] = commands->Add<ExportFlags>(

@@ -3,7 +3,10 @@
 #include <iostream>
 
 #include "common/policy/trained_ranges.h"
+#include "common/task/test_summary.h"
 #include "common/task/walk_verdict.h"
+#include "services/evaluation/assessment.h"
+#include "services/evaluation/verdict_text.h"
 #include "services/platform/json.h"
 #include "services/platform/process.h"
 #include "services/platform/resolve_names.h"
@@ -84,18 +87,25 @@ absl::Status ReleaseCommand(const ReleaseOptions& options) {
   if (!options.policy.empty()) {
     ABSL_ASSIGN_OR_RETURN(policy, FindPolicy(options.policy));
   }
+  if (!options.model.file.empty() && !options.server.empty())
+    return Invalid("--model needs a RUN: a server cannot read this machine's files");
   if (!options.force && !options.rollback) Say("testing the policy");
   ABSL_ASSIGN_OR_RETURN(const std::string sha256,
                         !options.server.empty() ? ReleaseThroughServer(options, policy.get())
-                        : options.rollback      ? RollBack(options.run)
-                                                : Release(options.run, policy, options.force));
+                        : options.rollback
+                            ? RollBack(options.run)
+                            : Release(options.run, policy, options.force, options.model));
   std::cout << "Robots now get policy " << sha256 << "\n";
   return absl::OkStatus();
 }
 
 absl::Status RehearseCommand(const RehearseOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy, options.model));
+  if (options.length_s && policy->interface().has_stance())
+    return Invalid("--seconds does not apply to footsteps: a plan takes its own time");
   RehearsalOptions rehearsal = options.rehearsal;
+  rehearsal.length_s = options.length_s.value_or(rehearsal.length_s);
   ABSL_RETURN_IF_ERROR(rehearsal.server.empty() ? CheckStands(policy->description().trained())
                                                 : absl::OkStatus());
   PolicyStore store(policy);
@@ -109,18 +119,23 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
   }
   rehearsal.episodes =
       options.episodes.value_or(rehearsal.server.empty() && rehearsal.route.empty() ? 10 : 1);
-  ABSL_ASSIGN_OR_RETURN(const RehearsalResult result, Rehearse(policy, rehearsal));
+  ABSL_ASSIGN_OR_RETURN(const RehearsalResult result, Rehearse(policy, subject, rehearsal));
   Json json = VerdictJson(Judge({}, std::vector{Summarize(result.episodes)}));
-  if (rehearsal.stop_commands_at_s) json["stands"] = result.stands;
-  json.update({{"fault", NameOf(result.fault)},
-               {"policy_sha256", result.policy_sha256},
-               {"local_steps", result.counts.local_steps},
-               {"server_steps", result.counts.server_steps},
-               {"covered_steps", result.counts.covered_steps},
-               {"step_latency_us", PercentilesUs(result.steps_s)},
-               {"query_latency_us", PercentilesUs(result.round_trips_s)}});
-  Print(json, options.as_json);
-  return absl::OkStatus();
+  json.update(ProvenanceJson(subject, false));
+  Json robot{{"fault", NameOf(result.fault)},
+             {"policy_sha256", result.policy_sha256},
+             {"local_steps", result.counts.local_steps},
+             {"server_steps", result.counts.server_steps},
+             {"covered_steps", result.counts.covered_steps},
+             {"step_latency_us", PercentilesUs(result.steps_s)},
+             {"query_latency_us", PercentilesUs(result.round_trips_s)}};
+  if (rehearsal.stop_commands_at_s) robot["stands"] = result.stands;
+  if (rehearsal.stop_commands_at_s && !result.stands)
+    json["failures"].push_back("stopping: it does not stand still once its commands stop");
+  if (!options.as_json) std::cout << VerdictText(json) << "\n";
+  json.update(robot);
+  Print(options.as_json ? json : robot, options.as_json);
+  return options.check ? VerdictStatus(json) : absl::OkStatus();
 }
 
 absl::Status FlightReplayCommand(const FlightReplayOptions& options) {

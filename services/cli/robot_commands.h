@@ -17,6 +17,7 @@ struct ReleaseOptions {
   Path run;
   std::string policy, server;
   Path token, certs;
+  ModelChoice model;
   bool force = false, rollback = false, list = false;
 };
 
@@ -24,7 +25,9 @@ struct RehearseOptions {
   std::string policy;
   RehearsalOptions rehearsal;
   std::optional<int> episodes;
-  bool query = false, as_json = false;
+  ModelChoice model;
+  std::optional<double> length_s;
+  bool query = false, check = false, as_json = false;
 };
 
 struct FlightReplayOptions {

@@ -15,7 +15,7 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_option("POLICY", options.policy, kPolicyHelp)->required();
   app.add_option("--server", rehearsal.server, "Query this server for every action, in real time")
       ->type_name("HOST:PORT");
-  app.add_option("--certs", rehearsal.certs, "DIR/robot from `stride certs`");
+  app.add_option("--certs", rehearsal.certs, "DIR/robot from `stride certs`")->needs("--server");
   app.add_flag("--query", options.query,
                "Query a server started for the purpose; the next three imply it");
   app.add_option("--loss", rehearsal.loss, "The chance of losing each request, and each reply")
@@ -23,23 +23,25 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_option("--network-delay-ms", rehearsal.network_delay_ms, "Added to each reply")
       ->check(Between(0, 1000));
   app.add_flag("!--no-cache", rehearsal.cache, "Have no local policy to cover for the server");
+  AddModelFlags(app, options.model);
   AddConditionFlags(app, rehearsal.conditions);
-  app.remove_option(app.get_option("--push"));
+  for (const char* name : {"--push", "--shove", "--beyond-range"})
+    app.remove_option(app.get_option(name));
   AddRouteFlags(app, rehearsal.route);
   app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
                "Have the driver list its joints in a random order");
   app.add_option("--episodes", options.episodes,
                  "10 locally, and 1 with a server, a plan or a goal")
       ->check(Between(1, 10000));
-  app.add_option("--seconds", rehearsal.length_s, "Of each episode; a plan takes its own time")
-      ->check(Between(3, 3600))
-      ->capture_default_str();
+  app.add_option("--seconds", options.length_s, "Of each episode; 20 by default")
+      ->check(Between(3, 3600));
   app.add_option("--stop-commands-at", rehearsal.stop_commands_at_s,
                  "Stop sending velocity commands after this many seconds")
       ->check(Between(0, 3600));
   app.add_option("--seed", rehearsal.seed, "Of the starts, the order and the losses")
       ->check(Between(0, 1e15));
   app.add_option("--record", rehearsal.record, "Write a flight log")->type_name("FILE");
+  app.add_flag("--check", options.check, kCheckHelp);
   app.add_flag("--json", options.as_json, kJsonHelp);
 }
 
@@ -69,8 +71,10 @@ void AddRobotCommands(Commands* commands) {
             ->type_name("HOST:PORT");
     app.add_flag("--list", options.list, "Show the releases, the present one last")
         ->excludes(policy, force, back, server);
-    app.add_option("--token", options.token, "The run's token file, on loopback");
-    app.add_option("--certs", options.certs, "DIR/operator from `stride certs`");
+    app.add_option("--token", options.token, "The run's token file, on loopback")->needs(server);
+    app.add_option("--certs", options.certs, "DIR/operator from `stride certs`")->needs(server);
+    AddModelFlags(app, options.model);
+    app.get_option("--model")->excludes("--force", "--rollback", "--list");
   }
   {
     auto [app, options] = commands->Add<RehearseOptions>(

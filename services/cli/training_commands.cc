@@ -6,9 +6,12 @@
 #include "absl/strings/str_format.h"
 #include "actor/worker.h"
 #include "common/task/task.h"
+#include "common/task/walk_verdict.h"
 #include "learner/run/run_state.h"
+#include "services/evaluation/policy_json.h"
 #include "services/platform/json.h"
 #include "services/platform/process.h"
+#include "services/platform/resolve_names.h"
 #include "services/reports/page.h"
 #include "services/rpc/metrics_server.h"
 #include "services/training/local_actors.h"
@@ -29,15 +32,14 @@ absl::Status TrainCommand(const TrainOptions& options) {
     std::cout << "The robot walks" << (IsJudged(state) ? " on MuJoCo" : " in training's own tests");
     if (evaluation.has_seconds_to_walk())
       std::cout << absl::StrFormat(", and first did after %.0f s", evaluation.seconds_to_walk());
-    std::cout << ".\n";
+    std::cout << (verdict.failures().empty() ? ".\n" : ", but it fails a trial.\n");
   } else {
     std::cout
         << (evaluation.has_best()
                 ? "The final policy passed the walk test in training, but fails it on MuJoCo.\n"
                 : "No policy has passed the walk test.\n");
   }
-  for (const std::string& failure : verdict.failures())
-    std::cout << (verdict.walks() ? "But " : "Its ") << failure << ".\n";
+  for (const std::string& failure : WorstFailures(verdict)) std::cout << "  " << failure << ".\n";
   if (unfinished) {
     std::cout << "Next: " << stride << " train --out " << run << " --resume\n";
   } else {
@@ -62,6 +64,11 @@ absl::Status ActorCommand(const ActorOptions& options, const std::string& metric
 }
 
 absl::Status InspectCommand(const Path& run, bool as_json) {
+  if (std::error_code ignored; !std::filesystem::is_directory(run, ignored)) {
+    ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(run));
+    Print(PolicyJson(*policy), as_json);
+    return absl::OkStatus();
+  }
   ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(run, Say));
   Json result = StateJson(state);
   for (Json& curriculum : result["curricula"]) {

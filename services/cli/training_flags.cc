@@ -132,9 +132,10 @@ void AddTrainingCommands(Commands* commands) {
   }
   {
     auto [app, flags] = commands->Add<RunFlags>(
-        "inspect", "Show the state of a run", "runs/x2-walk --json",
+        "inspect", "Describe a run or a policy file", "runs/x2-walk --json",
         [](const RunFlags& given) { return InspectCommand(given.run, given.as_json); });
-    app.add_option("RUN", flags.run, "A run folder")->required();
+    app.add_option("POLICY", flags.run, "A run folder, a policy file, or a shipped policy's name")
+        ->required();
     app.add_flag("--json", flags.as_json, kJsonHelp);
   }
   {

@@ -4,7 +4,6 @@
 #include "common/base/numbers.h"
 #include "common/task/task.h"
 #include "services/evaluation/local_runner.h"
-#include "services/platform/resolve_names.h"
 
 namespace stride {
 
@@ -13,8 +12,6 @@ namespace {
 constexpr int kShoveEpisodes = 4, kBisections = 5, kGridEpisodes = 10;
 constexpr double kShoveLengthS = 8, kGridLengthS = 10, kHardestShoveMPerS = 4,
                  kRecoveryShoveMPerS = 0.5;
-// Any wider is a straight line.
-constexpr double kWidestTurnM = 1000;
 
 // Rows of a [name][size] array, by name.
 Json Named(const std::vector<std::string>& names, std::span<const double> values) {
@@ -34,10 +31,6 @@ Json GaitJson(const RobotModel& robot, const v1::GaitReport& gait) {
   // Every episode fell before the scored time, and a zero would read as a fine result.
   if (gait.weight_n() == 0) std::fill(json.begin(), json.end(), nullptr);
   json.erase("recovery_s");
-  json.erase("curvature_per_m");
-  json["turning_radius_m"] = std::abs(gait.curvature_per_m()) > 1 / kWidestTurnM
-                                 ? Json(1 / std::abs(gait.curvature_per_m()))
-                                 : Json();
   json["joint_power_w"] = Named(joints, View(gait.joint_power_w()));
   json["peak_torque_nm"] = Named(joints, View(gait.peak_torque_nm()));
   json["contact_time_s"] = Named(feet, View(gait.contact_time_s()));
@@ -47,15 +40,17 @@ Json GaitJson(const RobotModel& robot, const v1::GaitReport& gait) {
   return json;
 }
 
-v1::TestSlice SweepTest(const AssessOptions& options, int episodes, double length_s) {
-  v1::TestSlice test = WholeTest(options.conditions, options.seed, episodes, length_s);
-  test.set_on_training_engine(options.quick_sweeps);
+v1::TestSlice SweepTest(const Subject& subject, const AssessOptions& options, int episodes,
+                        double length_s) {
+  v1::TestSlice test = subject.tests().Sample(options.conditions, options.seed, episodes, length_s);
+  test.mutable_conditions()->clear_random_shoves();
+  test.set_on_training_engine(options.quick_sweeps || options.batched);
   return test;
 }
 
 absl::StatusOr<Json> Recovery(const Subject& subject, const AssessOptions& options) {
   constexpr std::array kDirections{"forward", "left", "backward", "right"};
-  std::vector tests(kDirections.size(), SweepTest(options, kShoveEpisodes, kShoveLengthS));
+  std::vector tests(kDirections.size(), SweepTest(subject, options, kShoveEpisodes, kShoveLengthS));
   const auto shove = [&](const std::array<double, 4>& speeds_m_s, double more_m_s, bool with_gait) {
     for (size_t d = 0; d < tests.size(); ++d) {
       tests[d].mutable_conditions()->set_shove_direction_deg(90.0 * d);
@@ -118,10 +113,13 @@ absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) 
            trained.actuation_delay_ms().max()},
       Axis{"push_m_s", &v1::Conditions::set_push_m_s, rising(trained.push().speed_m_s(), 1.5, 10),
            0, trained.push().speed_m_s()}};
+  // An adopted policy does not say what it was trained on.
+  const bool known = subject.policy->description().origin().adopted_from().empty();
   Json grid;
   for (const Axis& axis : axes) {
-    std::vector tests(axis.values.size(),
-                      SweepTest(options, std::min(kGridEpisodes, options.episodes), kGridLengthS));
+    std::vector tests(
+        axis.values.size(),
+        SweepTest(subject, options, std::min(kGridEpisodes, options.episodes), kGridLengthS));
     for (size_t i = 0; i < tests.size(); ++i)
       (tests[i].mutable_conditions()->*axis.set)(axis.values[i]);
     ABSL_ASSIGN_OR_RETURN(const auto outcomes, RunTests(subject, tests, false));
@@ -129,7 +127,8 @@ absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) 
       const v1::TestSummary& summary = outcomes[i].summary;
       grid[axis.name].push_back(
           {{"value", axis.values[i]},
-           {"trained", axis.values[i] >= axis.trained_min && axis.values[i] <= axis.trained_max},
+           {"trained",
+            known && axis.values[i] >= axis.trained_min && axis.values[i] <= axis.trained_max},
            {"upright", summary.upright()},
            {"interval", ConfidenceInterval(summary.upright(), summary.episodes())}});
     }
@@ -139,20 +138,24 @@ absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) 
 
 }  // namespace
 
-absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(policy));
+absl::StatusOr<Json> Assess(const Subject& subject, const AssessOptions& options) {
+  ABSL_RETURN_IF_ERROR(subject.Check(options.conditions));
+  TestSubject tests = subject.tests();
+  if (options.commands) tests.trained = *options.commands;
+  v1::TestSlice test =
+      tests.WalkTest(options.conditions, options.seed, options.episodes, options.length_s);
+  test.set_on_training_engine(options.batched);
   ABSL_ASSIGN_OR_RETURN(
       const Evaluation evaluation,
-      Evaluate(subject, options.conditions, options.seed, options.episodes, options.trials));
+      Evaluate(subject, test, options.trials ? std::optional(options.episodes) : std::nullopt));
   const v1::TestSummary& summary = evaluation.verdict.walk_test();
-  Json json = {{"walks", evaluation.verdict.walks()}, {"gait", NameGait(summary, evaluation.gait)}};
-  json.update(VerdictJson(evaluation.verdict));
+  Json json = VerdictJson(evaluation.verdict);
+  if (!summary.has_plans()) json["commands_held"] = !options.conditions.beyond_range();
   json["upright_interval"] = ConfidenceInterval(summary.upright(), summary.episodes());
   json.update(GaitJson(*subject.compiled->test_robot, evaluation.gait));
   // These judge a robot against a velocity command.
   if (summary.has_plans()) {
-    for (const char* key : {"gait", "velocity_error_m_s", "trajectory_error_m", "turning_radius_m"})
-      json.erase(key);
+    for (const char* key : {"velocity_error_m_s", "trajectory_error_m"}) json.erase(key);
   }
   if (options.recovery) {
     ABSL_ASSIGN_OR_RETURN(json["recovery"], Recovery(subject, options));
@@ -160,9 +163,17 @@ absl::StatusOr<Json> Assess(const Policy& policy, const AssessOptions& options) 
   if (options.grid) {
     ABSL_ASSIGN_OR_RETURN(json["grid"], Grid(subject, options));
   }
-  json["policy_sha256"] = policy.sha256();
-  json["origin"] = ToJson(policy.description().origin());
+  json.update(ProvenanceJson(subject, options.batched));
   return json;
+}
+
+Json ProvenanceJson(const Subject& subject, bool batched) {
+  const std::string model = subject.ModelName();
+  return {{"model", model.empty() ? Json() : Json(model)},
+          {"engine", batched ? "batched" : "mujoco"},
+          {"notes", subject.Notes()},
+          {"policy_sha256", subject.policy->sha256()},
+          {"origin", ToJson(subject.policy->description().origin())}};
 }
 
 std::array<double, 2> ConfidenceInterval(double share, int count) {

@@ -53,7 +53,7 @@ absl::StatusOr<RequestedPlan> PlanFor(const CompiledTask& compiled, const Footst
     return Invalid(
         "--plan and --goal need a policy that follows footsteps, such as jvrc1-footsteps");
   const v1::Stance& stance = compiled.path.interface().stance();
-  const v1::StepLimits limits = StepLimitsOf(compiled.bundle.task().commands().footsteps());
+  const v1::StepLimits& limits = test.trained().steps();
   if (options.plan.empty()) return Search(options, stance, limits);
   ABSL_ASSIGN_OR_RETURN(const PlanFile file, PlanFile::Load(options.plan));
   ABSL_ASSIGN_OR_RETURN(FootstepPlan plan, MakePlan(CentreAtOrigin(stance), file.steps, stance,

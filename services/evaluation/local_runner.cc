@@ -5,15 +5,21 @@
 
 #include "actor/evaluation/gait_analyzer.h"
 #include "actor/evaluation/walk_test.h"
+#include "common/task/test_summary.h"
 #include "common/task/walk_verdict.h"
 #include "services/platform/process.h"
-#include "services/platform/resolve_names.h"
 
 namespace stride {
 
-absl::StatusOr<Subject> Subject::Of(const Policy& policy) {
-  ABSL_ASSIGN_OR_RETURN(auto compiled, CompiledTaskOf(policy));
-  return Subject{&policy, std::move(compiled)};
+void OnAllCores(size_t count, const std::function<std::function<void(size_t)>()>& make_work) {
+  std::atomic<size_t> next = 0;
+  std::vector<std::jthread> threads(std::min<size_t>(UsableCores(), count));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      const std::function<void(size_t)> work = make_work();
+      for (size_t index = next++; index < count; index = next++) work(index);
+    });
+  }
 }
 
 absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
@@ -22,28 +28,27 @@ absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
   std::vector<v1::TestSlice> slices;
   for (const v1::TestSlice& test : tests) {
     // A gait is measured on one robot at a time.
-    const int side_by_side = test.on_training_engine() && !with_gait ? kLanes : 1;
-    std::ranges::copy(Slices(test, side_by_side), std::back_inserter(slices));
+    const bool batched =
+        test.on_training_engine() && subject.compiled->engine == v1::ENGINE_BATCHED && !with_gait;
+    std::ranges::copy(Slices(test, batched), std::back_inserter(slices));
   }
   std::vector<absl::StatusOr<v1::TestResult>> results(slices.size());
   std::vector<v1::GaitReport> gaits(slices.size());
-  {
-    std::atomic<size_t> next = 0;
-    std::vector<std::jthread> threads(std::min<size_t>(UsableCores(), slices.size()));
-    for (std::jthread& thread : threads) {
-      thread = std::jthread([&] {
-        WalkTest test(subject.compiled);
-        for (size_t i = next++; i < slices.size(); i = next++) {
-          GaitAnalyzer analyzer(TestCommand(*subject.compiled, slices[i], slices[i].first()),
-                                ShoveAtS(slices[i].first()));
-          results[i] = test.Run(
-              slices[i], subject.policy->network(),
-              with_gait ? std::bind_front(&GaitAnalyzer::Add, &analyzer) : Simulation::Watcher());
-          gaits[i] = analyzer.Finish();
-        }
-      });
-    }
-  }
+  OnAllCores(slices.size(), [&] {
+    return [&, test = std::make_shared<WalkTest>(subject.compiled)](size_t i) {
+      const v1::TestSlice& slice = slices[i];
+      GaitAnalyzer analyzer(
+          *subject.compiled->test_robot,
+          HasFootsteps(subject.task()) ? Command() : TestCommand(slice, slice.first()).command,
+          ShoveAtS(slice.first()));
+      const auto watch = [&](const Simulation& simulation) {
+        analyzer.Add(simulation.StateOf(0), simulation.weight_n()[0]);
+      };
+      results[i] =
+          test->Run(slice, subject.policy->network(), with_gait ? watch : Simulation::Watcher());
+      gaits[i] = analyzer.Finish();
+    };
+  });
   std::vector<TestOutcome> outcomes;
   size_t next = 0;
   for (const v1::TestSlice& test : tests) {
@@ -59,14 +64,14 @@ absl::StatusOr<std::vector<TestOutcome>> RunTests(const Subject& subject,
   return outcomes;
 }
 
-absl::StatusOr<Evaluation> Evaluate(const Subject& subject, const v1::Conditions& conditions,
-                                    uint64_t seed, int episodes, bool with_trials) {
-  const v1::Evaluation declared = with_trials ? subject.task().evaluation() : v1::Evaluation();
-  std::vector<v1::TestSlice> tests = TestsOf(subject.task(), seed, episodes);
-  tests[0] = WalkTestOf(subject.task(), conditions, seed, episodes);
-  tests.resize(1 + declared.trials_size());
-  ABSL_ASSIGN_OR_RETURN(const auto walk, RunTests(subject, std::span(tests).first(1), true));
-  ABSL_ASSIGN_OR_RETURN(const auto trials, RunTests(subject, std::span(tests).subspan(1), false));
+absl::StatusOr<Evaluation> Evaluate(const Subject& subject, const v1::TestSlice& walk_test,
+                                    std::optional<int> trial_episodes) {
+  const v1::Evaluation declared = trial_episodes ? subject.task().evaluation() : v1::Evaluation();
+  std::vector<v1::TestSlice> tests;
+  if (trial_episodes) tests = subject.tests().Trials(walk_test.seed(), *trial_episodes);
+  for (v1::TestSlice& test : tests) test.set_on_training_engine(walk_test.on_training_engine());
+  ABSL_ASSIGN_OR_RETURN(const auto walk, RunTests(subject, {&walk_test, 1}, true));
+  ABSL_ASSIGN_OR_RETURN(const auto trials, RunTests(subject, tests, false));
   std::vector summaries{walk[0].summary};
   for (const TestOutcome& trial : trials) summaries.push_back(trial.summary);
   return Evaluation{Judge(declared, summaries), walk[0].gait};

@@ -2,23 +2,17 @@
 #ifndef STRIDE_SERVICES_EVALUATION_LOCAL_RUNNER_H_
 #define STRIDE_SERVICES_EVALUATION_LOCAL_RUNNER_H_
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "actor/env/compiled_task.h"
-#include "common/policy/policy.h"
-#include "stride/v1/evaluation.pb.h"
+#include "services/evaluation/subject.h"
 
 namespace stride {
 
-// A policy, which must outlive this, with its robot and task.
-struct Subject {
-  static absl::StatusOr<Subject> Of(const Policy& policy);
-  const v1::Task& task() const { return compiled->bundle.task(); }
-
-  const Policy* policy;
-  std::shared_ptr<const CompiledTask> compiled;
-};
+// Calls `work(index)` for each index below `count`, on all cores. Each thread has a `work` of its
+// own from `make_work`.
+void OnAllCores(size_t count, const std::function<std::function<void(size_t)>()>& make_work);
 
 struct TestOutcome {
   v1::TestSummary summary;
@@ -37,9 +31,10 @@ struct Evaluation {
   v1::GaitReport gait;
 };
 
-// The walk test under `conditions`, and if asked the trials of the policy's task.
-absl::StatusOr<Evaluation> Evaluate(const Subject& subject, const v1::Conditions& conditions,
-                                    uint64_t seed, int episodes, bool with_trials);
+// This walk test, and if asked the trials of the policy's task, with its seed and engine and with
+// this many episodes each.
+absl::StatusOr<Evaluation> Evaluate(const Subject& subject, const v1::TestSlice& walk_test,
+                                    std::optional<int> trial_episodes);
 
 }  // namespace stride
 

@@ -1,62 +1,55 @@
 #include "services/experiments/comparison.h"
 
+#include <set>
+
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
-#include "common/base/status.h"
-#include "common/task/schema.h"
-#include "common/task/task.h"
+#include "absl/strings/str_split.h"
+#include "common/task/command_bands.h"
 #include "common/task/yaml_writer.h"
 #include "learner/run/metrics_log.h"
-#include "learner/run/run_folder.h"
-#include "learner/run/run_state.h"
 #include "services/evaluation/assessment.h"
+#include "services/experiments/contenders.h"
 #include "services/platform/process.h"
-#include "services/reports/curves.h"
+#include "services/platform/table.h"
 #include "services/reports/page.h"
 
 namespace stride {
 
 namespace {
 
-std::vector<std::string> MeasuresOf(const v1::Task& task) {
-  if (HasFootsteps(task)) return {"walks", "upright", "success", "landing_error_m", "mean_power_w"};
-  return {
-      "walks",        "upright",    "speed_error_m_s", "yaw_rate_error_rad_s", "cost_of_transport",
-      "mean_power_w", "clearance_m"};
-}
-
-using Settings = std::map<std::string, std::string>;
-
-void FindRuns(const Path& folder, int depth, std::vector<Path>* runs) {
-  if (!CheckpointsIn(folder).empty()) return runs->push_back(folder);
-  std::error_code ignored;
-  const std::set<Path> inside(std::filesystem::directory_iterator(folder, ignored), {});
-  for (const Path& child : inside) {
-    if (depth > 0) FindRuns(child, depth - 1, runs);
+std::vector<std::string> MeasuresOf(std::span<const Group> groups) {
+  std::vector<std::string> names{
+      "walks",        "upright",     "speed_error_m_s", "yaw_rate_error_rad_s", "cost_of_transport",
+      "mean_power_w", "clearance_m", "jitter_nm"};
+  if (groups[0].members[0].policy->interface().has_stance())
+    names = {"walks", "upright", "success", "landing_error_m", "mean_power_w"};
+  std::set<std::string> levels;
+  for (const Group& group : groups) {
+    for (const auto& [name, level] : group.members[0].levels) levels.insert("level/" + name);
   }
+  names.insert(names.end(), levels.begin(), levels.end());
+  return names;
 }
 
-void Flatten(const Json& json, const std::string& key, Settings* settings) {
-  if (!json.is_object()) {
-    if (!json.is_null() && json != Json::array())
-      (*settings)[key] = json.is_string() ? json.get<std::string>() : Dump(json);
-    return;
+// Nothing if the conditions give the commands, or if the policies follow footsteps.
+absl::StatusOr<std::optional<v1::TrainedRanges>> CommonCommands(std::span<const Group> groups,
+                                                                const v1::Conditions& conditions) {
+  const Policy& first = *groups[0].members[0].policy;
+  std::optional common = first.description().trained();
+  for (const Group& group : groups) {
+    for (const Contender& member : group.members) {
+      if (member.policy->interface().has_stance() != first.interface().has_stance())
+        return Invalid(member.name, ": footsteps and velocity commands have no common test");
+      if (common) common = CommonRanges(*common, member.policy->description().trained());
+    }
   }
-  for (const auto& [name, value] : json.items()) Flatten(value, Child(key, name), settings);
+  if (GivesCommands(conditions) || first.interface().has_stance()) return std::nullopt;
+  if (!common)
+    return Invalid("these policies were trained for no command in common; choose one with --vx");
+  return common;
 }
 
-Settings SettingsOf(const v1::Checkpoint& state) {
-  Settings settings;
-  Flatten(ToJson(state.bundle().task()), "", &settings);
-  settings.erase("seed");
-  settings["robot"] =
-      state.bundle().robot().name() + " " +
-      Sha256(Serialize(state.bundle().robot()) + state.bundle().mjcf()).substr(0, 6);
-  return settings;
-}
-
-// Mean and standard deviation over those of a group's runs that have the measure; null if none has.
+// The mean over those runs that have the measure, and the standard deviation if several have.
 Json Spread(const Json& runs, const std::string& measure) {
   double count = 0, sum = 0, square_sum = 0;
   for (const Json& run : runs) {
@@ -65,16 +58,15 @@ Json Spread(const Json& runs, const std::string& measure) {
     sum += run[measure].get<double>();
     square_sum += std::pow(run[measure].get<double>(), 2);
   }
-  if (count == 0) return nullptr;
-  return {sum / count,
-          count > 1 ? std::sqrt(std::max(0.0, square_sum - sum * sum / count) / (count - 1)) : 0};
+  if (count < 2) return count == 0 ? Json() : Json::array({sum});
+  return {sum / count, std::sqrt(std::max(0.0, square_sum - sum * sum / count) / (count - 1))};
 }
 
 // For each key on which groups differ, each group's value.
-Json Differences(const std::vector<Settings>& groups) {
+Json Differences(std::span<const Group> groups) {
   std::map<std::string, std::vector<std::string>> values;
   for (size_t g = 0; g < groups.size(); ++g) {
-    for (const auto& [key, value] : groups[g])
+    for (const auto& [key, value] : groups[g].members[0].settings)
       values.try_emplace(key, groups.size(), "-").first->second[g] = value;
   }
   std::erase_if(values, [](const auto& entry) {
@@ -83,103 +75,100 @@ Json Differences(const std::vector<Settings>& groups) {
   return values;
 }
 
-std::string Aligned(const std::vector<std::vector<std::string>>& rows) {
-  std::vector<size_t> widths(rows[0].size());
-  for (const auto& row : rows)
-    std::ranges::transform(widths, row, widths.begin(), [](size_t width, const std::string& cell) {
-      return std::max(width, cell.size());
-    });
-  std::string text;
-  for (const auto& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i)
-      text +=
-          row[i] + (i + 1 < row.size() ? std::string(widths[i] + 2 - row[i].size(), ' ') : "\n");
-  }
-  return text;
-}
-
 std::string Tables(const Json& data) {
-  std::vector<std::vector<std::string>> measures{{"runs", "seeds"}}, settings{{"setting"}};
+  constexpr size_t kMostSettings = 20;
+  Table measures{{""}, {"seeds"}}, settings{{"setting"}};
   for (const auto& [name, spread] : data["groups"][0]["measures"].items())
-    measures[0].push_back(name);
+    measures.push_back({name});
   for (const Json& group : data["groups"]) {
     const std::string name = absl::Utf8SafeCEscape(group["name"].get<std::string>());
     settings[0].push_back(name);
-    measures.push_back({name, absl::StrCat(group["runs"].size())});
-    for (const Json& spread : group["measures"]) {
-      measures.back().push_back(
-          spread.is_null()
-              ? "-"
-              : absl::StrFormat("%.3f +-%.3f", spread[0].get<double>(), spread[1].get<double>()));
+    measures[0].push_back(name);
+    measures[1].push_back(absl::StrCat(group["runs"].size()));
+    for (size_t row = 2; const Json& spread : group["measures"]) {
+      measures[row++].push_back(
+          spread.is_null() ? "-"
+                           : absl::StrJoin(spread, " +-", [](std::string* out, const Json& number) {
+                               absl::StrAppendFormat(out, "%.3f", number.get<double>());
+                             }));
     }
   }
-  for (const auto& [key, values] : data["differences"].items()) {
+  const Json& differences = data["differences"];
+  for (const auto& [key, values] : differences.items()) {
     settings.push_back({key});
     for (const Json& value : values)
-      settings.back().push_back(value.get<std::string>().substr(0, 24));
+      settings.back().push_back(absl::Utf8SafeCEscape(value.get<std::string>().substr(0, 24)));
   }
-  return (settings.size() > 1 ? Aligned(settings) + "\n" : "") + Aligned(measures);
+  const std::string preface =
+      differences.size() > kMostSettings
+          ? absl::StrCat(differences.size(), " settings differ; the page lists them.\n\n")
+      : differences.empty() ? ""
+                            : Aligned(settings) + "\n";
+  return preface + Aligned(measures);
+}
+
+std::string CommandsText(const v1::TrainedRanges& commands) {
+  const v1::Command &min = commands.min_command(), &max = commands.max_command();
+  return absl::StrFormat(
+      "the commands that all were trained for: %g to %g m/s forward, %g to %g m/s sideways and %g "
+      "to %g rad/s",
+      min.vx_m_s(), max.vx_m_s(), min.vy_m_s(), max.vy_m_s(), min.yaw_rate_rad_s(),
+      max.yaw_rate_rad_s());
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> Compare(std::span<const Path> folders, const v1::Conditions& conditions,
-                                    const Path& out) {
-  std::vector<Path> runs;
-  for (const Path& folder : folders) {
-    const size_t before = runs.size();
-    FindRuns(folder, 2, &runs);
-    if (runs.size() == before)
-      return absl::NotFoundError(folder.string() + ": neither a run nor a folder of runs");
-  }
-  std::vector<Settings> settings;
-  Json groups = Json::array();
-  std::vector<std::string> names;
-  std::string csv;
-  for (const Path& run : runs) {
-    Say("testing " + run.string());
-    ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(run, Say));
-    if (names.empty()) {
-      names = MeasuresOf(state.bundle().task());
-      csv = absl::StrCat("group,run,seed,steps,", absl::StrJoin(names, ","), "\n");
+absl::StatusOr<std::string> Compare(std::span<const Path> names, const v1::Conditions& conditions,
+                                    int episodes, const ModelChoice& model, const Path& out) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Group> groups, FindGroups(names));
+  ABSL_ASSIGN_OR_RETURN(const auto commands, CommonCommands(groups, conditions));
+  const std::vector<std::string> measures = MeasuresOf(groups);
+  std::vector<std::string> terms;
+  if (commands) terms.push_back(CommandsText(*commands));
+  if (conditions.ByteSizeLong() > 0)
+    terms.push_back(
+        absl::StrJoin(absl::StrSplit(ToYaml(conditions), '\n', absl::SkipEmpty()), ", "));
+  if (!model.file.empty()) terms.push_back("the model " + Path(model.file).filename().string());
+  Json data = {{"kind", "comparison"},
+               {"conditions", absl::StrJoin(terms, "; ")},
+               {"differences", Differences(groups)}};
+  std::string csv = absl::StrCat("group,run,seed,steps,", absl::StrJoin(measures, ","), "\n");
+  for (const Group& group : groups) {
+    Json pooled{{"name", group.name}};
+    for (const Contender& member : group.members) {
+      Say(absl::StrCat("testing ", group.name, ", seed ", member.seed));
+      ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*member.policy, model));
+      ABSL_ASSIGN_OR_RETURN(Json test, Assess(subject, {.conditions = conditions,
+                                                        .episodes = episodes,
+                                                        .commands = commands,
+                                                        .recovery = false}));
+      for (const Json& note : test["notes"]) Say(note);
+      test["walks"] = test["walks"].get<bool>() ? 1 : 0;
+      for (const auto& [name, level] : member.levels) test["level/" + name] = level;
+      Json result = {{"curves", member.curves}};
+      absl::StrAppend(&csv, CsvText(group.name), ",", CsvText(member.name), ",", member.seed, ",",
+                      member.steps);
+      for (const std::string& measure : measures) {
+        const Json& value = result[measure] = test[measure];
+        absl::StrAppend(&csv, ",", value.is_null() ? "" : absl::StrCat(value.get<double>()));
+      }
+      csv += "\n";
+      pooled["runs"].push_back(std::move(result));
     }
-    if (names != MeasuresOf(state.bundle().task()))
-      return Invalid(run.string(), ": footsteps and velocity commands have no common test");
-    ABSL_ASSIGN_OR_RETURN(const auto policy, Policy::Load(FinalPolicyPath(run)));
-    ABSL_ASSIGN_OR_RETURN(Json test,
-                          Assess(*policy, {.conditions = conditions, .recovery = false}));
-    test["walks"] = test["walks"].get<bool>() ? 1 : 0;
-    const size_t g = std::ranges::find(settings, SettingsOf(state)) - settings.begin();
-    if (g == settings.size()) {
-      settings.push_back(SettingsOf(state));
-      groups.push_back(
-          {{"name", RunName(run).starts_with("seed-") ? RunName(run / "..") : RunName(run)}});
-    }
-    Json result = {{"curves", Curves::Of(run, state.updates()).ToJson()}};
-    absl::StrAppend(&csv, CsvText(groups[g]["name"].get<std::string>()), ",", CsvText(RunName(run)),
-                    ",", state.bundle().task().seed(), ",", StepsOf(state));
-    for (const std::string& measure : names) {
-      const Json& value = result[measure] = test[measure];
-      absl::StrAppend(&csv, ",", value.is_null() ? "" : absl::StrCat(value.get<double>()));
-    }
-    csv += "\n";
-    groups[g]["runs"].push_back(std::move(result));
+    Json spreads;
+    for (const std::string& measure : measures) spreads[measure] = Spread(pooled["runs"], measure);
+    pooled["measures"] = spreads;
+    data["groups"].push_back(std::move(pooled));
   }
-  for (Json& group : groups) {
-    Json measures;
-    for (const std::string& measure : names) measures[measure] = Spread(group["runs"], measure);
-    group["measures"] = measures;
-  }
-  const Json data = {{"kind", "comparison"},
-                     {"conditions", conditions.ByteSizeLong() > 0 ? ToYaml(conditions) : ""},
-                     {"groups", groups},
-                     {"differences", Differences(settings)}};
   ABSL_ASSIGN_OR_RETURN(const std::string page, RenderPage(data));
   ABSL_RETURN_IF_ERROR(MakeFolders(out));
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(out / "compare.csv", csv));
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(out / "compare.html", page));
-  return absl::StrCat(Tables(data), "\nWrote ", (out / "compare.html").string(), " and ",
-                      (out / "compare.csv").string(), "\n");
+  return absl::StrCat(
+      terms.empty() ? ""
+                    : absl::StrCat("The walk test, with ", absl::StrJoin(terms, "; "), ".\n\n"),
+      Tables(data), "\nWrote ", (out / "compare.html").string(), " and ",
+      (out / "compare.csv").string(), "\n");
 }
 
 }  // namespace stride

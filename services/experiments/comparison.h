@@ -4,16 +4,15 @@
 #include <span>
 #include <string>
 
-#include "common/base/files.h"
-#include "stride/v1/task.pb.h"
+#include "services/evaluation/subject.h"
 
 namespace stride {
 
-// Gives every run's final policy one test, and groups runs that differ only in their seed. Writes
-// compare.csv and compare.html into `out`, and returns a table. A folder of runs stands for them
-// all.
-absl::StatusOr<std::string> Compare(std::span<const Path> folders, const v1::Conditions& conditions,
-                                    const Path& out);
+// Gives runs' final policies and policy files one test, at the commands that all were trained for,
+// and pools those that differ in nothing but their seed. Writes compare.csv and compare.html into
+// `out`, and returns a table.
+absl::StatusOr<std::string> Compare(std::span<const Path> names, const v1::Conditions& conditions,
+                                    int episodes, const ModelChoice& model, const Path& out);
 
 }  // namespace stride
 

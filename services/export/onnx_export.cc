@@ -4,10 +4,12 @@
 
 #include <charconv>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/numbers.h"
 #include "common/task/diagnostics.h"
+#include "common/task/schema.h"
 #include "services/platform/build_id.h"
 
 namespace stride {
@@ -58,7 +60,7 @@ void BuildGraph(const Policy& policy, onnx::GraphProto* graph) {
   apply("Mul", {constant("input_gain", View(network.input_gain()), {inputs})});
   for (int i = 0; const v1::Layer& layer : network.layers()) {
     const int outputs = layer.biases_size();
-    if (i++ > 0) apply(network.relu() ? "Relu" : "Elu", {});
+    if (i++ > 0) apply(network.relu() ? "Relu" : network.tanh_hidden() ? "Tanh" : "Elu", {});
     apply("Gemm", {constant(absl::StrCat("weights", i), View(layer.weights()),
                             {layer.weights_size() / outputs, outputs}),
                    constant(absl::StrCat("biases", i), View(layer.biases()), {outputs})});
@@ -117,7 +119,17 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
     add("reference_speeds", interface.reference().speeds_m_s());
     add("reference_poses", interface.reference().poses());
   }
+  if (interface.standing_clock() != v1::STANDING_CLOCK_UNSPECIFIED)
+    add("standing_clock", std::array{YamlName(v1::StandingClock_descriptor()->FindValueByNumber(
+                              interface.standing_clock()))});
   add("policy_sha256", std::array{policy.sha256()});
+  // The graph may be changed, so the verdict and the self-test stay behind.
+  v1::Policy rest = policy.description();
+  rest.clear_verdict();
+  rest.clear_self_test();
+  rest.clear_network();
+  *rest.mutable_network()->mutable_action_std() = policy.description().network().action_std();
+  add(kOnnxPolicyKey, std::array{absl::Base64Escape(Serialize(rest))});
 }
 
 }  // namespace

@@ -7,6 +7,9 @@
 
 namespace stride {
 
+// The metadata that holds a Policy without its layers, in Base64, for `stride adopt`.
+inline constexpr char kOnnxPolicyKey[] = "stride_policy";
+
 // An ONNX file of the policy's normaliser and network, with the rest of it as metadata.
 absl::StatusOr<std::string> ToOnnx(const Policy& policy);
 

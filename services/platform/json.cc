@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "common/task/command_bands.h"
 #include "common/task/schema.h"
 #include "common/task/task.h"
 
@@ -43,9 +44,10 @@ void PrintList(const Json& object, const std::string& indent) {
 Json SummaryJson(const v1::TestSummary& summary) {
   Json json = summary.has_plans() ? ToJson(summary.plans()) : Json::object();
   json.update(ToJson(summary));
-  json.erase("plans");
+  for (const char* key : {"plans", "bands"}) json.erase(key);
   if (!summary.has_plans()) json.erase("modes");
-  for (const char* key : {"speed_error_m_s", "yaw_rate_error_rad_s"}) {
+  for (const char* key : {"speed_error_m_s", "yaw_rate_error_rad_s", "commanded_velocity",
+                          "achieved_velocity", "commands_beyond_range", "turning_radius_m"}) {
     if (summary.has_plans()) json.erase(key);
   }
   return json;
@@ -123,8 +125,15 @@ Json ToJson(const Message& message) {
 }
 
 Json VerdictJson(const v1::Verdict& verdict) {
-  Json result = {{"walks", verdict.walks()}, {"failures", ToJson(verdict)["failures"]}};
+  Json result = {{"walks", verdict.walks()},
+                 {"gait", verdict.gait()},
+                 {"failures", ToJson(verdict)["failures"]}};
   result.update(SummaryJson(verdict.walk_test()));
+  for (const std::string_view name : kBands) {
+    if (!verdict.band_gaits().contains(name)) continue;
+    Json& band = result["bands"][name] = {{"gait", verdict.band_gaits().at(name)}};
+    band.update(SummaryJson(verdict.walk_test().bands().at(name)));
+  }
   if (verdict.trials().empty()) return result;
   result["passes"] = verdict.passes();
   for (const std::string& name : SortedKeys(verdict.trials()))

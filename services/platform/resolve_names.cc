@@ -1,5 +1,6 @@
 #include "services/platform/resolve_names.h"
 
+#include "common/task/task.h"
 #include "common/task/task_checks.h"
 #include "common/task/task_loader.h"
 #include "learner/run/run_folder.h"
@@ -23,7 +24,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> FindPolicy(const std::string& name
   return Policy::Load(path);
 }
 
-absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskOf(const Policy& policy) {
+absl::StatusOr<v1::TaskBundle> BundleOf(const Policy& policy) {
   v1::TaskBundle bundle;
   if (!bundle.ParseFromString(policy.description().task_bundle()) || !bundle.has_task()) {
     return Invalid("the policy carries no task to simulate it with");
@@ -31,6 +32,18 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskOf(const Policy&
   Diagnostics diagnostics;
   CheckTask(bundle, &diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+  return bundle;
+}
+
+absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskOf(const Policy& policy) {
+  ABSL_ASSIGN_OR_RETURN(v1::TaskBundle bundle, BundleOf(policy));
+  // A file of format 1 does not say how far its curricula came.
+  if (const auto& stages = policy.description().origin().stages(); !stages.empty()) {
+    v1::Levels levels;
+    *levels.mutable_stages() = stages;
+    *bundle.mutable_task() = TaskAt(bundle.task(), levels);
+  }
+  bundle.mutable_task()->clear_curricula();
   ABSL_ASSIGN_OR_RETURN(const auto created, CompiledTask::Create(std::move(bundle)));
   if (!std::ranges::equal(created->shape.interface().joints(), policy.interface().joints(), {},
                           &v1::PolicyJoint::name, &v1::PolicyJoint::name)) {
@@ -39,6 +52,15 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskOf(const Policy&
   auto compiled = std::make_shared<CompiledTask>(*created);
   compiled->path = policy.path();
   return compiled;
+}
+
+v1::Robot ShippedRobot(const std::string& name) {
+  v1::TaskBundle bundle;
+  Diagnostics diagnostics;
+  const bool found =
+      Path(name).filename() == name &&
+      LoadRobot(ConfigsPath(), name, ConfigsPath() / "robots", &bundle, &diagnostics).ok();
+  return found ? bundle.robot() : v1::Robot();
 }
 
 }  // namespace stride

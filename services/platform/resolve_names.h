@@ -18,8 +18,14 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompileTask(
 // A policy file, a run folder for its final policy, or a shipped task's name for its policy.
 absl::StatusOr<std::shared_ptr<const Policy>> FindPolicy(const std::string& name);
 
-// The task and robot that the policy carries, with the policy's own control path.
+// The task and robot that the policy carries.
+absl::StatusOr<v1::TaskBundle> BundleOf(const Policy& policy);
+// The same, compiled: at the levels that its weights were trained on, and with its own control
+// path.
 absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskOf(const Policy& policy);
+
+// The shipped robot file of this name; empty if there is none.
+v1::Robot ShippedRobot(const std::string& name);
 
 }  // namespace stride
 

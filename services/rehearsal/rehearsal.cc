@@ -3,8 +3,6 @@
 #include "actor/evaluation/gait_meter.h"
 #include "actor/evaluation/plan_meter.h"
 #include "actor/evaluation/walk_test.h"
-#include "common/task/walk_verdict.h"
-#include "services/platform/resolve_names.h"
 #include "services/rehearsal/test_stand.h"
 
 namespace stride {
@@ -31,7 +29,7 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
     ABSL_ASSIGN_OR_RETURN(plan, route.goal ? navigator.WalkTo(*route.goal, route.obstacles)
                                            : navigator.Follow(steps));
   }
-  GaitMeter gait({}, robot.tick_s(), robot.weight_n());
+  GaitMeter gait = robot.NewMeter();
   PlanMeter meter(mode, std::move(plan), /*either_foot=*/false);
   const double cancel_s = robot.now_s() + options.stop_commands_at_s.value_or(INFINITY);
   double step_began_s = 0;
@@ -40,7 +38,7 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
     upright = stand->TickUpright();
     if (std::exchange(footstep, navigator.footstep()) != navigator.footstep())
       step_began_s = robot.now_s();
-    gait.Add(state);
+    stand->Measure(&gait);
     meter.Add(footstep + std::min(0.99, 2 * (robot.now_s() - step_began_s) / period_s), state);
   }
   result->stands &= upright && stand->OnBothFeet();
@@ -53,7 +51,7 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
   const SimulatedRobot& robot = stand->robot();
   const double start_s = robot.now_s();
   const BodyState& state = robot.state();
-  GaitMeter meter(command, robot.tick_s(), robot.weight_n());
+  GaitMeter meter = robot.NewMeter();
   bool upright = true;
   std::optional<Vector3> stood_at_m;
   while (upright && robot.now_s() - start_s < options.length_s) {
@@ -61,7 +59,7 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
     const bool commanded = time_s < options.stop_commands_at_s.value_or(INFINITY);
     if (commanded) stand->controller().SetVelocity(command);
     upright = stand->TickUpright();
-    if (commanded && time_s >= kUnscoredS) meter.Add(state);
+    if (commanded && time_s >= kUnscoredS) stand->Measure(&meter);
     if (time_s > options.length_s - kStandingS) {
       if (!stood_at_m) stood_at_m = state.position_world_m;
       result->stands &=
@@ -75,10 +73,15 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, Test
 }  // namespace
 
 absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& policy,
-                                         const RehearsalOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTaskOf(*policy));
+                                         const Subject& subject, const RehearsalOptions& options) {
+  ABSL_RETURN_IF_ERROR(subject.Check(options.conditions));
+  const auto& compiled = subject.compiled;
   ABSL_ASSIGN_OR_RETURN(const auto robot, TestRobot(*compiled, options.conditions));
-  const v1::TestSlice test = WholeTest(options.conditions, options.seed, options.episodes);
+  const TestSubject tests = subject.tests();
+  const v1::TestSlice test =
+      options.episodes < BandCount(tests.trained)
+          ? tests.Sample(options.conditions, options.seed, options.episodes, options.length_s)
+          : tests.Episodes(options.conditions, options.seed, options.episodes, options.length_s);
   // Bad routes are refused before the flight log is made.
   ABSL_ASSIGN_OR_RETURN(RequestedPlan route, PlanFor(*compiled, options.route, test));
   std::unique_ptr<FlightRecorder> recorder;
@@ -92,12 +95,15 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
   RehearsalResult result;
   for (int index = 0; index < options.episodes; ++index) {
     if (options.route.empty()) route.plan = TestPlan(*compiled, test, index);
-    const Command command = TestCommand(*compiled, test, index);
-    TestStand stand(robot, options, index, route.plan, recorder.get(), &result);
+    const BandCommand asked = TestCommand(test, index);
+    const Command& command = asked.command;
+    TestStand stand(robot, policy->interface(), options, index, route.plan, recorder.get(),
+                    &result);
     ABSL_RETURN_IF_ERROR(stand.Boot(policy, cache));
     ABSL_RETURN_IF_ERROR(stand.Arm(command));
     if (route.plan.empty()) {
       FollowCommand(options, command, &stand, &result);
+      SetCommand(test, asked, &result.episodes.back());
     } else {
       const std::string mode = options.route.empty() ? TestMode(*compiled, test, index)
                                : route.goal          ? "goal"

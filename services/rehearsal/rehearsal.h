@@ -8,7 +8,7 @@
 
 #include "deploy/controller.h"
 #include "services/evaluation/footstep_request.h"
-#include "stride/v1/evaluation.pb.h"
+#include "services/evaluation/subject.h"
 
 namespace stride {
 
@@ -41,9 +41,9 @@ struct RehearsalResult {
   std::vector<double> steps_s, round_trips_s;
 };
 
-// `policy` describes the robot to simulate, and is the one that the robot has at boot.
+// The subject is `policy`, which the robot has at boot, on the model to simulate.
 absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& policy,
-                                         const RehearsalOptions& options);
+                                         const Subject& subject, const RehearsalOptions& options);
 
 }  // namespace stride
 

@@ -5,18 +5,20 @@
 
 #include "actor/env/compiled_task.h"
 #include "actor/env/simulation.h"
+#include "actor/evaluation/gait_meter.h"
 #include "deploy/hardware.h"
 
 namespace stride {
 
 // A robot's driver, over MuJoCo at the walk test's fidelity. Joints that the model has welded are
-// reported at their pose.
+// reported at their pose, and it holds by itself those that the policy does not know.
 class SimulatedRobot final : public Hardware {
  public:
   // `conditions` give friction, payload and the delay from Write to the motors. The ground is made
   // for `plan`, which may be empty.
-  SimulatedRobot(const std::shared_ptr<const RobotModel>& robot, const v1::Conditions& conditions,
-                 FootstepPlan plan, bool shuffle_joints, uint64_t key);
+  SimulatedRobot(const std::shared_ptr<const RobotModel>& robot, const v1::PolicyInterface& policy,
+                 const v1::Conditions& conditions, FootstepPlan plan, bool shuffle_joints,
+                 uint64_t key);
 
   std::vector<std::string> JointNames() const override { return names_; }
   bool Read(Readings* readings) override;
@@ -29,7 +31,9 @@ class SimulatedRobot final : public Hardware {
   double now_s() const { return static_cast<double>(ticks_) * tick_s_; }
   double tick_s() const { return tick_s_; }
   const BodyState& state() const { return state_; }
-  double weight_n() const { return simulation_.weight_n()[0]; }
+  // The last that were written, in the model's order.
+  const JointValues& targets_rad() const { return newest_.targets_rad; }
+  GaitMeter NewMeter() const;
   bool HasFallen() const;
 
  private:
@@ -44,6 +48,7 @@ class SimulatedRobot final : public Hardware {
   std::vector<int> order_;
   std::vector<double> rest_rad_;
   BodyState state_;
+  DriveCommand newest_;
   // The newest is at ticks_ modulo the size.
   std::vector<DriveCommand> written_;
 };

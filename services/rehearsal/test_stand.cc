@@ -4,7 +4,6 @@
 
 #include "actor/evaluation/walk_test.h"
 #include "common/clock.h"
-#include "common/task/walk_verdict.h"
 #include "services/platform/process.h"
 
 namespace stride {
@@ -16,11 +15,12 @@ constexpr double kConnectS = 5, kRampS = 0.2;
 }  // namespace
 
 TestStand::TestStand(const std::shared_ptr<const RobotModel>& robot,
-                     const RehearsalOptions& options, int index, const FootstepPlan& plan,
-                     FlightRecorder* recorder, RehearsalResult* result)
+                     const v1::PolicyInterface& policy, const RehearsalOptions& options, int index,
+                     const FootstepPlan& plan, FlightRecorder* recorder, RehearsalResult* result)
     : options_(options),
       result_(*result),
-      robot_(robot, options.conditions, plan, options.shuffle_joints, TestKey(options.seed, index)),
+      robot_(robot, policy, options.conditions, plan, options.shuffle_joints,
+             TestKey(options.seed, index)),
       controller_(&robot_, {.ramp_s = kRampS}, recorder),
       network_(options.loss, options.network_delay_ms / 1000,
                Random(options.seed, Stream::kShuffle, index)) {}
@@ -57,6 +57,13 @@ void TestStand::Tally() {
   result_.counts.server_steps += counts.server_steps;
   result_.counts.covered_steps += counts.covered_steps;
   std::ranges::copy(network_.round_trips_s(), std::back_inserter(result_.round_trips_s));
+}
+
+void TestStand::Measure(GaitMeter* meter) {
+  meter->Add(robot_.state());
+  const auto [local, server, covered] = controller_.counts();
+  if (std::exchange(measured_steps_, local + server + covered) != local + server + covered)
+    meter->AddTargets(robot_.targets_rad());
 }
 
 bool TestStand::OnBothFeet() const {

@@ -13,8 +13,9 @@ namespace stride {
 // must outlive it.
 class TestStand {
  public:
-  TestStand(const std::shared_ptr<const RobotModel>& robot, const RehearsalOptions& options,
-            int index, const FootstepPlan& plan, FlightRecorder* recorder, RehearsalResult* result);
+  TestStand(const std::shared_ptr<const RobotModel>& robot, const v1::PolicyInterface& policy,
+            const RehearsalOptions& options, int index, const FootstepPlan& plan,
+            FlightRecorder* recorder, RehearsalResult* result);
 
   // Gives the controller its policy, or with a server waits for a session.
   absl::Status Boot(const std::shared_ptr<const Policy>& policy, const Path& cache);
@@ -26,6 +27,8 @@ class TestStand {
   // Adds the controller's and the network's counts to the result.
   void Tally();
 
+  // Adds the last tick to the meter.
+  void Measure(GaitMeter* meter);
   bool OnBothFeet() const;
   const SimulatedRobot& robot() const { return robot_; }
   Controller& controller() { return controller_; }
@@ -40,6 +43,7 @@ class TestStand {
   BadNetwork network_;
   std::unique_ptr<PolicyClient> client_;
   double due_s_ = 0;
+  int64_t measured_steps_ = 0;
 };
 }  // namespace stride
 

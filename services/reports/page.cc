@@ -94,9 +94,10 @@ absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, b
                {"state", StateJson(state)},
                {"curves", Curves::Of(run, state.updates()).ToJson()}};
   ABSL_ASSIGN_OR_RETURN(data["animation"], AnimationJson(*policy));
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy));
   ABSL_ASSIGN_OR_RETURN(
       data["test"],
-      Assess(*policy,
+      Assess(subject,
              {.conditions = {}, .recovery = thorough, .grid = thorough, .quick_sweeps = true}));
   ABSL_ASSIGN_OR_RETURN(const std::string page, RenderPage(data));
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(run / "report.html", page));

@@ -70,7 +70,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> LoadRelease(const Path& run,
 }
 
 absl::StatusOr<std::string> Release(const Path& run, std::shared_ptr<const Policy> policy,
-                                    bool force) {
+                                    bool force, const ModelChoice& model) {
   ABSL_ASSIGN_OR_RETURN(const auto own, Policy::Load(FinalPolicyPath(run)));
   if (policy == nullptr) policy = own;
   if (!force) {
@@ -78,13 +78,15 @@ absl::StatusOr<std::string> Release(const Path& run, std::shared_ptr<const Polic
       return Invalid("the policy is for the robot ", Quoted(policy->interface().robot()),
                      ", and the run for ", Quoted(own->interface().robot()));
     }
-    ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy));
-    ABSL_ASSIGN_OR_RETURN(const Evaluation tested,
-                          Evaluate(subject, {}, kReleaseSeed, kTestEpisodes, true));
+    ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy, model));
+    ABSL_ASSIGN_OR_RETURN(
+        const Evaluation tested,
+        Evaluate(subject, subject.tests().WalkTest({}, kReleaseSeed), kTestEpisodes));
     const v1::Verdict& verdict = tested.verdict;
     if (!verdict.passes()) {
-      return absl::AbortedError(absl::StrCat(
-          "not released: ", absl::StrJoin(verdict.failures(), "; "), ". --force overrides this"));
+      return absl::AbortedError(
+          absl::StrCat("not released: ", absl::StrJoin(WorstFailures(verdict), "; "),
+                       ". --force overrides this"));
     }
   }
   return Edit(run, [&](std::vector<std::string>& history) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/policy/policy.h"
+#include "services/evaluation/subject.h"
 
 namespace stride {
 
@@ -21,7 +21,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> LoadRelease(const Path& run,
 // Both return the checksum of what robots now get. A null `policy` is the run's final one. Unless
 // forced, it must be for the same robot, and pass the walk test and its task's trials.
 absl::StatusOr<std::string> Release(const Path& run, std::shared_ptr<const Policy> policy,
-                                    bool force);
+                                    bool force, const ModelChoice& model = {});
 absl::StatusOr<std::string> RollBack(const Path& run);
 
 }  // namespace stride

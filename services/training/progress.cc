@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "common/clock.h"
 #include "common/task/task.h"
+#include "common/task/walk_verdict.h"
 #include "learner/run/curriculum.h"
 #include "services/platform/process.h"
 
@@ -25,6 +26,7 @@ std::string MinutesAndSeconds(double time_s) {
 }
 
 std::string ErrorOf(const v1::TestSummary& test) {
+  if (!test.has_single_support()) return "nothing to measure";
   if (!test.has_plans()) return absl::StrFormat("speed error %.3f m/s", test.speed_error_m_s());
   if (!test.plans().has_landing_error_m()) return "no landing";
   return absl::StrFormat("landing error %.3f m", test.plans().landing_error_m());
@@ -113,7 +115,7 @@ void Progress::OnEvaluation(const v1::EvaluationRecord& record, const v1::Checkp
   Say(absl::StrFormat(
       "test at %.2fM steps: %s, %s%s%s", record.update() * BatchSteps(state.bundle().task()) / 1e6,
       verdict.walks() ? "walks" : "does not walk", ErrorOf(test),
-      verdict.failures().empty() ? "" : "; ", absl::StrJoin(verdict.failures(), "; ")));
+      verdict.failures().empty() ? "" : "; ", absl::StrJoin(WorstFailures(verdict), "; ")));
 }
 
 void Progress::OnNotice(const std::string& text) { Say(text); }

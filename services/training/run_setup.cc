@@ -2,6 +2,7 @@
 
 #include "actor/worker.h"
 #include "common/task/schema.h"
+#include "common/task/task_checks.h"
 #include "common/task/task_loader.h"
 #include "common/task/yaml_reader.h"
 #include "learner/nn/compute.h"
@@ -10,6 +11,7 @@
 #include "services/platform/build_id.h"
 #include "services/platform/process.h"
 #include "services/platform/resolve_names.h"
+#include "services/training/start_check.h"
 
 namespace stride {
 
@@ -21,11 +23,19 @@ std::string TaskOf(const RunOptions& options) {
   return options.task.empty() ? "x2-walk" : options.task;
 }
 
+// With no task given, an adopted policy is trained on the one that it carries.
+bool BringsItsTask(const RunOptions& options, const Policy* from) {
+  return options.task.empty() && from != nullptr &&
+         !from->description().origin().adopted_from().empty();
+}
+
 // runs/NAME, runs/NAME-2 and so on: the first that is free, or for resuming the last that is not.
-Path FolderOf(const RunOptions& options) {
+Path FolderOf(const RunOptions& options, const Policy* from) {
   if (!options.out.empty()) return options.out;
   // An imported robot's task is named by its folder.
-  const Path task = std::filesystem::absolute(TaskOf(options)).lexically_normal();
+  const Path task =
+      std::filesystem::absolute(BringsItsTask(options, from) ? options.from : TaskOf(options))
+          .lexically_normal();
   const std::string first =
       Path("runs") / (task.stem() == "task" ? task.parent_path().filename() : task.stem());
   if (options.resume == Resume::kIfThere) return first;
@@ -37,11 +47,12 @@ Path FolderOf(const RunOptions& options) {
 }
 
 // What makes the same weights again. It names files without their folders, which are private.
-std::string CommandOf(const RunOptions& options, const v1::Compute& compute) {
+std::string CommandOf(const RunOptions& options, const Policy* from, const v1::Compute& compute) {
   const auto file = [](const std::string& path) {
     return ShellWord(Path(path).filename().string());
   };
-  std::string command = "stride train " + file(TaskOf(options));
+  std::string command =
+      BringsItsTask(options, from) ? "stride train" : "stride train " + file(TaskOf(options));
   for (const std::string& setting : options.settings) {
     absl::StrAppend(
         &command, " --set ",
@@ -53,30 +64,38 @@ std::string CommandOf(const RunOptions& options, const v1::Compute& compute) {
   return AsUtf8(command);
 }
 
-absl::Status CheckStart(const v1::PolicyInterface& from, const v1::PolicyInterface& task) {
-  const auto same = [](const auto& a, const auto& b) { return Serialize(a) == Serialize(b); };
-  if (!std::ranges::equal(from.joints(), task.joints(), {}, &v1::PolicyJoint::name,
-                          &v1::PolicyJoint::name) ||
-      !std::ranges::equal(from.inputs(), task.inputs(), same) || from.history() != task.history()) {
-    return Invalid("--from: its joints, inputs or history are not the task's");
-  }
-  return absl::OkStatus();
+absl::StatusOr<std::shared_ptr<const CompiledTask>> WithSettings(
+    v1::TaskBundle bundle, std::span<const std::string> settings) {
+  Diagnostics diagnostics;
+  const std::string robot = bundle.task().robot();
+  for (const std::string& setting : settings)
+    MergeSetting(setting, bundle.mutable_task(), &diagnostics);
+  bundle.mutable_task()->set_robot(robot);
+  // Keys that are newer than the bundle get their defaults.
+  Complete(bundle.mutable_task(), "", &diagnostics);
+  if (diagnostics.empty()) CheckTask(bundle, &diagnostics);
+  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+  return CompiledTask::Create(std::move(bundle), diagnostics);
 }
 
-absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path) {
-  ABSL_ASSIGN_OR_RETURN(auto compiled, CompileTask(TaskOf(options), options.settings));
-  std::shared_ptr<const Policy> from;
-  if (!options.from.empty()) {
-    ABSL_ASSIGN_OR_RETURN(from, FindPolicy(options.from));
-    ABSL_RETURN_IF_ERROR(CheckStart(from->interface(), compiled->shape.interface()));
-  }
+absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskFor(const RunOptions& options,
+                                                                    const Policy* from) {
+  if (!BringsItsTask(options, from)) return CompileTask(TaskOf(options), options.settings);
+  ABSL_ASSIGN_OR_RETURN(v1::TaskBundle bundle, BundleOf(*from));
+  return WithSettings(std::move(bundle), options.settings);
+}
+
+absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path, const Policy* from) {
+  ABSL_ASSIGN_OR_RETURN(auto compiled, CompiledTaskFor(options, from));
+  ABSL_RETURN_IF_ERROR(from == nullptr ? absl::OkStatus() : CheckStart(*from, *compiled));
   v1::Checkpoint state;
   *state.mutable_bundle() = compiled->bundle;
   state.mutable_compute()->set_threads(1);
   state.mutable_compute()->set_device("cpu");
   state.mutable_compute()->MergeFrom(options.compute);
   ABSL_ASSIGN_OR_RETURN(*state.mutable_compute(), ResolveCompute(state.compute()));
-  state.set_command(CommandOf(options, state.compute()));
+  state.set_command(CommandOf(options, from, state.compute()));
+  if (from != nullptr) state.set_started_from(from->sha256());
   state.set_stride_version(kBuildId);
   ABSL_ASSIGN_OR_RETURN(*state.mutable_probe_sha256(), ProbeSha256(compiled));
   ABSL_ASSIGN_OR_RETURN(auto algorithm, MakePpo(state, compiled->shape,
@@ -100,20 +119,11 @@ absl::Status CheckSameTask(const RunOptions& options, v1::TaskBundle stored) {
       AsUtf8(Path(options.task).stem().string()) != stored.name()) {
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
   }
-  // With the keys and parameters that are newer than the run at their defaults.
-  Diagnostics diagnostics;
-  Complete(stored.mutable_task(), "", &diagnostics);
-  ABSL_ASSIGN_OR_RETURN(const auto completed, CompiledTask::Create(stored));
+  ABSL_ASSIGN_OR_RETURN(const auto completed, WithSettings(stored, {}));
   stored = completed->bundle;
   const auto today = CompileTask(TaskOf(options), options.settings);
   if (today.ok() && Serialize((*today)->bundle) == Serialize(stored)) return absl::OkStatus();
-  v1::TaskBundle changed = stored;
-  for (const std::string& setting : options.settings)
-    MergeSetting(setting, changed.mutable_task(), &diagnostics);
-  changed.mutable_task()->set_robot(stored.task().robot());
-  Complete(changed.mutable_task(), "", &diagnostics);
-  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
-  ABSL_ASSIGN_OR_RETURN(const auto asked, CompiledTask::Create(changed, diagnostics));
+  ABSL_ASSIGN_OR_RETURN(const auto asked, WithSettings(stored, options.settings));
   if (Serialize(asked->bundle) != Serialize(stored)) {
     return Invalid("--seed and --set cannot change a run; start a new one --from it instead");
   }
@@ -149,10 +159,14 @@ absl::StatusOr<OpenedRun> Continue(const RunOptions& options, const Path& path) 
 }  // namespace
 
 absl::StatusOr<OpenedRun> OpenRun(const RunOptions& options) {
-  const Path path = FolderOf(options);
+  std::shared_ptr<const Policy> from;
+  if (!options.from.empty()) {
+    ABSL_ASSIGN_OR_RETURN(from, FindPolicy(options.from));
+  }
+  const Path path = FolderOf(options, from.get());
   const bool resume = options.resume == Resume::kAlways ||
                       (options.resume == Resume::kIfThere && !CheckpointsIn(path).empty());
-  return resume ? Continue(options, path) : Begin(options, path);
+  return resume ? Continue(options, path) : Begin(options, path, from.get());
 }
 
 }  // namespace stride

@@ -35,9 +35,9 @@ export function showComparison(main: HTMLElement, { groups, differences, conditi
   const names = [...HEADLINE_CURVES, ...["level/", "reward/"].flatMap((prefix) => columns.filter((name) => name.startsWith(prefix)))];
   const results = groups.map(({ name, runs, measures }) => [name, show(runs.length), ...Object.values(measures).map((spread) => spread?.map(show).join(" ± ") ?? show(null))]);
   main.append(
-    element("header", "", element("h1", "", "Comparison"), element("p", "", `The walk test${conditions ? `, with ${conditions}` : ""}. Mean ± standard deviation over seeds.`)),
+    element("header", "", element("h1", "", "Comparison"), element("p", "", `The walk test${conditions ? `, with ${conditions}` : ""}. Where there are several seeds, their mean ± standard deviation.`)),
     section("Final measures", table(["runs", "seeds", ...Object.keys(groups[0].measures)], results)),
     section("Settings that differ", table(["", ...groups.map((group) => group.name)], Object.entries(differences).map(([key, values]) => [key, ...values]))),
-    section("Learning: mean, and range over seeds", gallery(names.map((name) => plot(name, "steps", x, groups.map((group) => line(group, name, lastStep)))))),
+    columns.length ? section("Learning: mean, and range over seeds", gallery(names.map((name) => plot(name, "steps", x, groups.map((group) => line(group, name, lastStep)))))) : "",
   );
 }

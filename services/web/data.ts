@@ -18,10 +18,20 @@ export interface GridCell {
   interval: [number, number];
 }
 
+export interface Band {
+  gait: string;
+  upright: number;
+  speed_error_m_s: number | null;
+  yaw_rate_error_rad_s: number | null;
+  clearance_m: number | null;
+  jitter_nm: number | null;
+}
+
 export interface Test {
   walks: boolean;
+  gait: string;
   // Velocity commands give the first, and footsteps the second.
-  gait?: string;
+  bands?: Record<string, Band>;
   modes?: Record<string, { success: number; landing_error_m: number | null }>;
   failures: string[];
   joint_power_w: Record<string, number>;
@@ -52,5 +62,5 @@ export interface Comparison {
   kind: "comparison";
   conditions: string;
   differences: Record<string, string[]>;
-  groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, [number, number] | null> }[];
+  groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, number[] | null> }[];
 }

@@ -6,7 +6,7 @@ import { player } from "./animation";
 function verdict(run: Run): HTMLElement {
   const { test, state } = run;
   const walks = test ? test.walks : state.seconds_to_walk !== null;
-  const words = test ? (walks ? "Walks" : `Does not walk: ${!test.gait || test.gait === "walking" ? "not as commanded" : test.gait}`) : walks ? "Training: it walks" : "Training: not walking yet";
+  const words = test ? (walks ? "Walks" : `Does not walk: ${test.gait}`) : walks ? "Training: it walks" : "Training: not walking yet";
   const first = state.seconds_to_walk === null ? "" : `; first walked after ${show(state.seconds_to_walk)} s`;
   return element("header", walks ? "good" : "bad", element("h1", "", `${run.name}: ${words}`),
     ...(test?.failures ?? []).map((failure) => element("p", "", failure)),
@@ -28,10 +28,14 @@ function measures(test: Test): HTMLElement {
   const half = Math.ceil(rows.length / 2);
   const pushes = Object.entries(test.recovery ?? {}).map(([way, r]) => [way, show(r.largest_push_m_s), show(r.recovery_s)]);
   const modes = Object.entries(test.modes ?? {}).map(([name, mode]) => [name, show(mode.success), show(mode.landing_error_m)]);
-  return element("div", "gallery", modes.length ? table(["mode", "success", "landing error, m"], modes) : "",
+  const bands = Object.entries(test.bands ?? {}).map(([name, band]) =>
+    [name, band.gait, ...[band.upright, band.speed_error_m_s, band.yaw_rate_error_rad_s, band.clearance_m, band.jitter_nm].map(show)]);
+  const byBand = table(["commands", "gait", "upright", "speed error, m/s", "yaw-rate error, rad/s", "clearance, m", "jitter, N m"], bands);
+  const tables = element("div", "gallery", modes.length ? table(["mode", "success", "landing error, m"], modes) : "",
     table(["measure", ""], rows.slice(0, half)), table(["measure", ""], rows.slice(half)),
     table(["joint", "power, W"], Object.entries(test.joint_power_w).map(([name, power]) => [name, show(power)])),
     pushes.length ? table(["push", "largest survived, m/s", "recovery from 0.5 m/s, s"], pushes) : "");
+  return element("div", "", bands.length ? byBand : "", tables);
 }
 
 function heatMap(grid: Record<string, GridCell[]>): HTMLElement {

@@ -67,11 +67,30 @@ def test_a_robot_that_falls_at_once_has_no_cost_rather_than_the_lowest(tmp_path)
     assert (result["upright"], result["cost_of_transport"], result["mean_power_w"]) == (0, None, None)
 
     table = stride("compare", tmp_path / "wild", tmp_path / "terms", "--out", tmp_path).stdout
-    assert [line.split()[0] for line in table.splitlines() if line.startswith("reward")] == [
+    assert [line.split()[0] for line in table.splitlines() if line.startswith("reward.")] == [
         "reward.terms.alive.weight"
     ]
     rows = list(csv.DictReader((tmp_path / "compare.csv").open()))
     assert [(row["upright"], row["cost_of_transport"]) for row in rows] == [("0", "")] * 2
+
+
+def test_compare_pools_only_runs_that_differ_in_nothing_but_the_seed(tmp_path):
+    runs = tmp_path / "runs"
+    for name, options in {
+        "a": ["--steps=512"],
+        "b": ["--steps=512", "--seed=2"],
+        "stopped": ["--steps=256", "--seed=3"],
+        "tuned": ["--steps=512", "--seed=4", "--from", runs / "a"],
+    }.items():
+        stride("train", *TINY, *options, "--out", runs / name)
+    shutil.copytree(runs / "a", runs / "copy")
+    done = stride("compare", runs, "x2-robust", "--episodes=1", "--out", tmp_path)
+    assert "copy is a copy of a" in done.stderr and "0.1 to 0.5 m/s forward, 0 to 0" in done.stdout
+    rows = list(csv.DictReader((tmp_path / "compare.csv").open()))
+    assert [row["group"] for row in rows] == ["a", "a", "stopped", "tuned", "x2-robust"]
+    assert [row["level/push"] for row in rows[:4]] == ["0.1"] * 4
+    (upright,) = (line for line in done.stdout.splitlines() if line.startswith("upright"))
+    assert upright.count("+-") == 1
 
 
 def test_a_sweep_runs_on_connected_actors(tmp_path, start):

@@ -24,6 +24,7 @@ constexpr std::pair<std::string_view, std::string_view> kHelpers[] = {
      "1 - 2 * smoothstep(if(clock_stance, 0, min(swing_share, 1 - swing_share)) / max(blend, "
      "1e-9))"},
     {"periodic(share, blend)", "mean(tan(pi / 4 * stance_sign(blend) * (2 * min(share, 1) - 1)))"},
+    {"in_swing", "not (clock_stance or commanded_to_stand)"},
     {"footstep_miss", "min(norm(sole_pos - footstep_pos[0]))"},
 };
 
@@ -93,6 +94,15 @@ constexpr TermKind kTerms[] = {
     {"feet_arc", "mean(kernel((feet_height - target * sin(pi * max(swing_share, 0)))^2, std))",
      "target: 0.06 std: 0.03",
      "mean exp(-error² / std²) of each sole's height against a sine arc as high as target"},
+    {"swing_height",
+     "max(0, 1 - 0.7 * sum(abs(max(feet_height, 0) / target - in_swing * sin(pi * swing_share))))",
+     "target: 0.06",
+     "1 - 0.7 × Σ abs(error) / target of each sole's height against a sine arc as high as target, "
+     "or against the ground at zero command; at least 0"},
+    {"swing_load",
+     "max(0, 1 - sum(if(in_swing, min(foot_force.z / (0.7 * weight), 1), not feet_contact)))", "",
+     "1, less the swinging foot's load as a share of 70% of the weight, and less 1 for a foot that "
+     "should be down and is not; at least 0"},
     {"contact", "sum(if(feet_contact == clock_stance, 1, -1))", "",
      "Σ over feet of 1 if contact equals the clock's stance, else -1"},
     {"feet_planted", "sum(feet_contact)", "", "number of feet in contact"},

@@ -99,7 +99,8 @@ class BatchedEngine final : public Engine {
       const TreeBody& body = model_.bodies[id];
       const Spatial wrench =
           Wrench(group.links[body.link].pose.Place(Broadcast(body.placement.origin_m)),
-                 Load(batch_.loads.force_world_n, group.first));
+                 Load(batch_.loads.force_world_n, group.first)) +
+          Join(Load(batch_.loads.torque_world_nm, group.first), Zero<3>());
       tree_.biases[body.link] += Select(MaskOf(OnlyLane(lane)), wrench, Zero<6>());
     }
   }

@@ -71,6 +71,7 @@ void MujocoScene::SetLoads(const Loads& loads, int lane) {
   mju_copy3(wrench, InLane(loads.force_world_n, lane).data());
   mju_cross(wrench + 3, Minus(VectorAt(data_->xpos, body), VectorAt(data_->xipos, body)).data(),
             wrench);
+  mju_addTo3(wrench + 3, InLane(loads.torque_world_nm, lane).data());
 }
 
 void MujocoScene::Show(const PhysicsBatch& batch, int lane) {

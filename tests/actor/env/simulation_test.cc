@@ -154,7 +154,7 @@ TEST_P(SimulationTest, HeldDampingSlowsAHeldJoint) {
   const auto moved_rad = [](double factor) {
     Rig rig = X2(Fixed("held_kd_factor", factor), kAloftM);
     const int elbow = JointNamed(rig, "left_elbow_joint");
-    rig.simulation.actuators().held_target_rad(elbow)[0] -= 0.3F;
+    rig.simulation.actuators().target_rad(elbow)[0] -= 0.3F;
     return -0.3 - rig.Run(3).exact.joint_positions_rad[elbow];
   };
   EXPECT_LT(moved_rad(4), 0.7 * moved_rad(1));

@@ -5,7 +5,6 @@
 #include "actor/physics/batched/support.h"
 #include "actor/physics/mujoco/mujoco_engine.h"
 #include "actor/worker.h"
-#include "common/task/walk_verdict.h"
 #include "tests/actor/physics/random_robot.h"
 #include "tests/actor/rig.h"
 #include "tests/instruction_sets.h"
@@ -242,14 +241,16 @@ TEST(EnginesTest, APolicysSpeedPowerAndSurvivalAgreeWithinTheirSamplingError) {
   const auto policy = Shipped("x2-walk");
   v1::Conditions pushed;
   pushed.set_push_m_s(1);
-  v1::TestSlice test = WholeTest(pushed, 5, 32, 6);
-  WalkTest walk_test(Task("x2-walk"));
+  const auto compiled = Task("x2-walk");
+  v1::TestSlice test = TestSubject{compiled->bundle.task(), policy->description().trained()}.Sample(
+      pushed, 5, 32, 6);
+  WalkTest walk_test(compiled);
   const v1::TestResult on_mujoco = walk_test.Run(test, policy->network()).value();
   test.set_on_training_engine(true);
   const v1::TestResult batched = walk_test.Run(test, policy->network()).value();
   using Episode = const v1::EpisodeMeasures&;
   for (const auto& [name, measure] : std::vector<std::pair<std::string, double (*)(Episode)>>{
-           {"speed error", [](Episode e) { return e.speed_error_m_s(); }},
+           {"speed error", [](Episode e) { return e.achieved().vx_m_s() - e.command().vx_m_s(); }},
            {"power", [](Episode e) { return e.work_j() / e.scored_s(); }},
            {"survival", [](Episode e) { return e.upright() ? 1.0 : 0.0; }}}) {
     const auto [mean, error] = MeanOf(on_mujoco, measure);

@@ -52,16 +52,21 @@ TEST_F(GradientTest, TheNetworksBackwardPassAgreesInEveryPrecisionAndPath) {
   }
 }
 
-TEST_F(GradientTest, ReluAndATanhOutputAgree) {
-  for (const bool portable : {false, true}) {
-    Mlp mlp({21, 34, 5}, 0, at::TensorOptions(at::kFloat), {.relu = true, .tanh_output = true});
+TEST_F(GradientTest, TheOtherActivationsAgree) {
+  for (const int variant : {0, 1, 2, 3}) {
+    const bool portable = variant % 2 == 1;
+    const Activation hidden = variant < 2 ? Activation::kRelu : Activation::kTanh;
+    Mlp mlp({21, 34, 5}, 0, at::TensorOptions(at::kFloat), {hidden, Activation::kTanh});
     mlp.parameters().copy_(Normal(mlp.parameters().sizes()).mul(0.2));
     mlp.Refresh();
     const at::Tensor inputs = Normal({37, 21}), slope = Normal({37, 5}),
                      flat = Leaf(mlp.parameters());
     const auto [weights, biases, extras] = mlp.Split(flat);
-    const at::Tensor outputs =
-        inputs.mm(weights[0]).add(biases[0]).relu().mm(weights[1]).add(biases[1]).tanh();
+    const at::Tensor sums = inputs.mm(weights[0]).add(biases[0]);
+    const at::Tensor outputs = (hidden == Activation::kRelu ? sums.relu() : sums.tanh())
+                                   .mm(weights[1])
+                                   .add(biases[1])
+                                   .tanh();
     outputs.mul(slope).sum().backward();
 
     MlpPass pass(mlp, Products(portable));

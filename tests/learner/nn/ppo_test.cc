@@ -187,7 +187,8 @@ TEST(PpoTest, EveryOptionChangesTheWeights) {
         "ppo.minibatches=7", "ppo.learning_rate=1e-5", "ppo.adaptation.rule=per_minibatch",
         "ppo.max_gradient_norm=1e-5", "ppo.max_lag_weight=1", "ppo.mirror=none",
         "ppo.mirror=augment", "networks.normalize_steps=0", "networks.start_std=0.2",
-        "networks.activation=relu", "networks.tanh_output=true"}) {
+        "ppo.optimizer=muon", "ppo.smoothness=1", "networks.activation=relu",
+        "networks.tanh_output=true"}) {
     EXPECT_NE(Bench({setting}).Weights(), plain) << setting;
   }
 }
