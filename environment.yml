@@ -30,3 +30,5 @@ dependencies:
   - zlib=1.3.2
   - zstd=1.5.7
   - gtest=1.18.0
+  - python=3.12
+  - nanobind=2.12.0

@@ -13,7 +13,7 @@ Rollout::Rollout(std::shared_ptr<const CompiledTask> compiled)
     : compiled_(std::move(compiled)),
       environment_(compiled_),
       steps_(compiled_->bundle.task().rollout().steps()),
-      term_sums_(compiled_->shape.reward_names_size()),
+      term_sums_(GaitSum::kCount + compiled_->shape.reward_names_size()),
       noise_(compiled_->path.joints()),
       actions_(kLanes * noise_.size()) {}
 
@@ -59,7 +59,8 @@ void Rollout::Size(int environments, v1::Segment* segment) const {
   Sized(segment->mutable_log_probabilities(), lanes * steps_);
   Sized(segment->mutable_rewards(), lanes * steps_);
   Sized(segment->mutable_outcomes(), lanes * steps_);
-  Sized(segment->mutable_reward_sums(), term_sums_.size());
+  Sized(segment->mutable_gait_sums(), GaitSum::kCount);
+  Sized(segment->mutable_reward_sums(), term_sums_.size() - GaitSum::kCount);
 }
 
 absl::Status Rollout::Load(const Batch& batch) {
@@ -77,11 +78,7 @@ absl::Status Rollout::Load(const Batch& batch) {
   }
   environment_.Reset(fresh);
   environment_.Observe(fresh);
-  // First episodes have random lengths, so that time-outs do not come all at once.
-  for (const int lane : EachLane(fresh))
-    environment_.Limit(
-        lane,
-        1 + environment_.random().For(lane, Stream::kFirstEpisode).Below(environment_.limit(lane)));
+  environment_.CutShort(fresh);
   for (const int lane : EachLane(FirstLanes(batch.size) & ~fresh)) {
     LaneArchive archive = LaneArchive::Loading(lane, item.states(batch.first + lane));
     Transfer(archive);
@@ -161,20 +158,18 @@ void Rollout::RecordStep(const Batch& batch, int step, const StepOutcome& outcom
     if (fell || timed_out) EndEpisode(batch, lane, timed_out);
   }
   segment.set_tracking_sum(segment.tracking_sum() + tracking_sum);
-  AddWeighted(reward.terms(), counts, term_sums_);
+  AddWeighted(reward.gait_and_terms(), counts, term_sums_);
 }
 
 void Rollout::EndEpisode(const Batch& batch, int lane, bool timed_out) {
   for (const Lanes& row :
        environment_.critic_frame().first(timed_out ? environment_.critic_frame().size() : 0))
     timeout_frames_[lane].push_back(row[lane]);
-  const v1::Task& task = environment_.task();
   v1::FinishedEpisode& episode = finished_[lane].emplace_back();
   episode.set_start_batch(episodes_[lane].start_batch);
   episode.set_steps(environment_.age(lane));
   episode.set_tracking_sum(episodes_[lane].tracking_sum);
-  episode.set_cut_short(timed_out &&
-                        environment_.limit(lane) < ControlSteps(task, task.episode().length_s()));
+  episode.set_cut_short(timed_out && environment_.IsCutShort(lane));
   episodes_[lane] = {batch.item.batch()};
 }
 
@@ -186,7 +181,9 @@ void Rollout::Save(const Batch& batch) {
     segment.mutable_episodes()->Add(finished_[lane].begin(), finished_[lane].end());
     timeout_frames_[lane].clear();
     finished_[lane].clear();
-    for (int i = 0; double& sum : *segment.mutable_reward_sums()) sum += term_sums_[i++][lane];
+    for (int i = 0; auto* sums : {segment.mutable_gait_sums(), segment.mutable_reward_sums()}) {
+      for (double& sum : *sums) sum += term_sums_[i++][lane];
+    }
     LaneArchive archive = LaneArchive::Saving(lane);
     Transfer(archive);
     segment.add_next_states(archive.saved());

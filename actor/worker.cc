@@ -35,7 +35,7 @@ absl::Status Worker::Try(const v1::WorkItem& item, const Network& network, v1::W
   }
 }
 
-absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const CompiledTask>& compiled) {
+absl::StatusOr<v1::Segment> ProbeSegment(const std::shared_ptr<const CompiledTask>& compiled) {
   constexpr int kHidden = 32, kEnvironments = 4;
   const ControlPath& path = compiled->path;
   Random random(0, Stream::kWeights, 0);
@@ -58,7 +58,12 @@ absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const CompiledTask
   v1::WorkResult result;
   Worker(compiled).Do(item, network, &result);
   if (result.has_error()) return absl::InternalError(result.error());
-  return Sha256(Serialize(result.segment()));
+  return result.segment();
+}
+
+absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const CompiledTask>& compiled) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Segment segment, ProbeSegment(compiled));
+  return Sha256(Serialize(segment));
 }
 
 }  // namespace stride

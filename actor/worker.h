@@ -28,7 +28,8 @@ class Worker {
   WalkTest test_;
 };
 
-// The hash of a small fixed rollout. Machines that agree on it compute the same trajectories.
+// A small fixed rollout, and its hash. Machines that agree on it compute the same trajectories.
+absl::StatusOr<v1::Segment> ProbeSegment(const std::shared_ptr<const CompiledTask>& compiled);
 absl::StatusOr<std::string> ProbeSha256(const std::shared_ptr<const CompiledTask>& compiled);
 
 }  // namespace stride

@@ -2,6 +2,8 @@
 
 # Without errno and traps, square roots and comparisons can be vectorised. No value changes.
 add_compile_options(-Wall -Wextra -Werror -fno-math-errno -fno-trapping-math)
+# The Python module links the same libraries as the program does.
+add_compile_options(-fPIC -fno-semantic-interposition)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
@@ -43,6 +45,13 @@ function(stride_library name)
   else()
     target_precompile_headers(${name} REUSE_FROM stride_headers)
   endif()
+endfunction()
+
+# Where a program or module looks for libraries, besides the folders that it was linked from. CMake
+# would otherwise pad the list with empty entries, which mean the working folder.
+function(stride_run_path target folder)
+  set_target_properties(${target} PROPERTIES
+    INSTALL_RPATH "${folder}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
 
 # Highway compiles vector code for AVX-512, AVX2 and NEON, and with one lane for any other CPU.

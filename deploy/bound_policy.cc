@@ -10,22 +10,34 @@ namespace stride {
 
 absl::StatusOr<std::unique_ptr<BoundPolicy>> BoundPolicy::Create(
     PolicySource source, std::span<const std::string> hardware_joints,
-    std::span<const std::string> absent) {
+    const ControllerOptions& options) {
   ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(source.interface));
   ABSL_RETURN_IF_ERROR(CheckRanges(source.trained));
   if (source.local == nullptr ? source.link == nullptr : source.local->sha256() != source.sha256) {
     return Invalid("a policy needs a link to a server, or a local copy with its checksum");
   }
+  ABSL_RETURN_IF_ERROR(
+      options.allow_unproven_policy
+          ? absl::OkStatus()
+          : CheckProven(source.verdict, "ControllerOptions::allow_unproven_policy"));
+  const double wait_ms = 1000 * ReplyWaitS(options, source.interface),
+               trained_ms = source.trained.max_actuation_delay_ms();
+  if (source.link != nullptr && wait_ms > trained_ms + 1e-9) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("query mode delays an action by up to ", wait_ms,
+                     " ms, but this policy was trained with at most ", trained_ms,
+                     " ms; run it locally, or lower reply_deadline_s"));
+  }
   std::unique_ptr<BoundPolicy> bound(new BoundPolicy(std::move(source), std::move(path)));
   const v1::PolicyInterface& interface = bound->path_.interface();
-  std::vector<Joint>& joints = bound->joints_;
+  std::vector<BoundJoint>& joints = bound->joints_;
   joints.resize(hardware_joints.size());
   std::vector<std::string> missing, unknown;
   const auto match = [&](const v1::PolicyJoint& spec, int index) {
     const auto found = std::ranges::find(hardware_joints, spec.name());
     if (found != hardware_joints.end()) {
       joints[found - hardware_joints.begin()] = {&spec, index};
-    } else if (index >= 0 || std::ranges::count(absent, spec.name()) == 0) {
+    } else if (index >= 0 || std::ranges::count(options.absent_joints, spec.name()) == 0) {
       missing.push_back(spec.name());
     }
   };

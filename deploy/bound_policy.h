@@ -10,33 +10,42 @@
 #include "common/policy/policy.h"
 #include "deploy/hardware.h"
 #include "deploy/query_link.h"
+#include "deploy/readings_monitor.h"
 
 namespace stride {
 
 // A policy, and where it is to be computed.
 struct PolicySource {
   static PolicySource Local(const std::shared_ptr<const Policy>& policy) {
-    return {policy->sha256(), policy->interface(), policy->description().trained(), policy,
-            nullptr};
+    const v1::Policy& description = policy->description();
+    return {
+        policy->sha256(), policy->interface(), description.trained(), description.verdict(), policy,
+        nullptr};
   }
 
   std::string sha256;
   v1::PolicyInterface interface;
   v1::TrainedRanges trained;
+  v1::PolicyVerdict verdict;
   // One of these or both. With both, the local policy covers for replies that are late.
   std::shared_ptr<const Policy> local;
   std::shared_ptr<QueryLink> link;
 };
+
+// How long the controller waits for a server's reply.
+inline double ReplyWaitS(const ControllerOptions& options, const v1::PolicyInterface& interface) {
+  return std::min(options.reply_deadline_s, interface.control_dt_s() / 2);
+}
 
 // A policy matched to one robot's joints. Only Create allocates.
 class BoundPolicy {
  public:
   enum class Answer { kWaiting, kLocal, kServer, kCovered, kNone };
 
-  // `absent` are frozen joints that this robot lacks, or that something else holds.
+  // Refuses a policy that these options do not let run.
   static absl::StatusOr<std::unique_ptr<BoundPolicy>> Create(
       PolicySource source, std::span<const std::string> hardware_joints,
-      std::span<const std::string> absent);
+      const ControllerOptions& options);
 
   const Sha256Text& sha256() const { return sha256_; }
   const ControlPath& path() const { return path_; }
@@ -45,12 +54,8 @@ class BoundPolicy {
   // Of the gait, for the next policy step.
   double phase() const { return runner_.phase(); }
 
-  // For each hardware joint, its gains and limits, and its place in the policy's order or -1.
-  struct Joint {
-    const v1::PolicyJoint* spec;
-    int index;
-  };
-  std::span<const Joint> joints() const { return joints_; }
+  // In the hardware's order.
+  std::span<const BoundJoint> joints() const { return joints_; }
   SensorFrame InPolicyOrder(const SensorFrame& sensors) const;
 
   // Has a server's session ready for the first step.
@@ -68,7 +73,7 @@ class BoundPolicy {
   PolicySource source_;
   ControlPath path_;
   Sha256Text sha256_{};
-  std::vector<Joint> joints_;
+  std::vector<BoundJoint> joints_;
   PolicyRunner runner_;
   std::span<const float> local_action_;
   uint64_t sequence_ = 0;

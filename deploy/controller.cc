@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/base/numbers.h"
+#include "common/clock.h"
 #include "common/policy/trained_ranges.h"
+#include "deploy/safety.h"
 
 namespace stride {
 
@@ -12,6 +13,11 @@ namespace {
 
 // Keeps rounding in the caller's clock from putting a policy step off by a whole call.
 constexpr double kSlackS = 1e-6;
+// A request from before the very first step may be this old.
+constexpr double kFirstRequestS = 5;
+// A policy that does not come to a stand in this time is not waited for.
+constexpr double kLongestStopS = 5, kBackToHoldingS = 0.5;
+constexpr double kPassiveRecordEveryS = 0.02;
 
 }  // namespace
 
@@ -19,11 +25,13 @@ Controller::Controller(Hardware* hardware, ControllerOptions options, FlightReco
     : hardware_(hardware),
       options_(std::move(options)),
       recorder_(recorder),
-      joint_names_(hardware->JointNames()) {}
+      joint_names_(hardware->JointNames()),
+      base_from_imu_(hardware->BaseFromImu().Normalized()) {
+  if (recorder_ != nullptr) recorder_->NameJoints(joint_names_);
+}
 
 absl::Status Controller::SetPolicy(PolicySource source) {
-  ABSL_ASSIGN_OR_RETURN(
-      auto bound, BoundPolicy::Create(std::move(source), joint_names_, options_.absent_joints));
+  ABSL_ASSIGN_OR_RETURN(auto bound, BoundPolicy::Create(std::move(source), joint_names_, options_));
   const std::scoped_lock lock(callers_);
   armable_ = CheckStands(bound->trained());
   bound_policies_.draft() = std::move(bound);
@@ -31,17 +39,37 @@ absl::Status Controller::SetPolicy(PolicySource source) {
   return absl::OkStatus();
 }
 
+void Controller::Post(Request request) {
+  requested_s_ = SteadySeconds();
+  int pending = requests_;
+  while (
+      !requests_.compare_exchange_weak(pending, (pending & kStopBit) | static_cast<int>(request))) {
+  }
+}
+
 absl::Status Controller::Arm() {
   const std::scoped_lock lock(callers_);
-  if (armable_.ok()) requests_ |= kArm;
+  if (armable_.ok()) Post(Request::kArm);
   return armable_;
+}
+
+absl::Status Controller::Run() {
+  if (state_ != State::kHolding)
+    return absl::FailedPreconditionError(
+        "the robot runs only from holding: arm it, and wait for the ramp to end");
+  Post(Request::kRun);
+  return absl::OkStatus();
 }
 
 void Controller::SetVelocity(const Command& command) {
   if (!AllSane(std::array{command.vx_m_s, command.vy_m_s, command.yaw_rate_rad_s})) return;
   const std::scoped_lock lock(callers_);
-  velocities_.draft() = command;
-  velocities_.Publish();
+  velocity_.Send(command);
+}
+
+std::string_view Controller::fault_joint() const {
+  const int joint = alarm_.load().joint;
+  return joint < 0 ? "" : std::string_view(joint_names_[joint]);
 }
 
 std::string_view Controller::policy_sha256() const {
@@ -49,97 +77,167 @@ std::string_view Controller::policy_sha256() const {
                            : std::string_view(bound_->sha256().data(), bound_->sha256().size());
 }
 
-void Controller::Step(double now_s) {
+void Controller::Step(double given_s) {
+  const double now_s = std::isfinite(given_s) ? given_s : last_step_s_;
+  const bool on_time =
+      now_s == given_s &&
+      (!stepped_ || (now_s >= last_step_s_ && now_s - last_step_s_ <= options_.max_step_gap_s));
   // Read before the policy is fetched, so that an Arm finds the policy that was set before it.
   const int requests = requests_.exchange(0);
-  if (state_ == State::kPassive && bound_policies_.Fetch()) bound_ = bound_policies_.latest().get();
-  if (velocities_.Fetch()) velocity_received_s_ = now_s;
+  const bool stop = (requests & kStopBit) != 0;
+  const bool fresh = on_time && (stepped_ || SteadySeconds() - requested_s_ <= kFirstRequestS);
+  const Request request = stop ? Request::kNone : static_cast<Request>(requests);
   const State before = state_;
-  const Fault found = Sense(now_s);
-  Transition(requests, found, now_s);
-  if (state_ == State::kRunning) RunPolicy(now_s);
-  if (state_ != State::kRunning) navigator_.Reset();
-  Drive(now_s, found != Fault::kBadSensors && found != Fault::kStaleSensors);
-  last_step_s_ = now_s;
+  const Fault fault_before = fault();
+  const bool arms_again = before == State::kHolding && request == Request::kArm && fresh;
+  if ((!IsStiff(before) || arms_again) && bound_policies_.Fetch()) {
+    bound_ = bound_policies_.latest().get();
+    // Its rest pose may be another.
+    if (arms_again) BeginRamp(now_s, options_.ramp_s);
+    if (arms_again) alarm_ = Alarm();
+  }
+  velocity_.Receive(now_s, on_time);
 
-  if (bound_ == nullptr || state_ == State::kRunning ||
-      (state_ == before && now_s < next_period_s_))
-    return;
+  Alarm found = Sense(now_s);
+  const bool joints_are_sound = has_readings_ && bound_ != nullptr && monitor_.joints_are_sound();
+  if (!on_time || (!fresh && request != Request::kNone)) found = {Fault::kMissedDeadline};
+  Transition(request, found, now_s);
+  // The fault that came first is the one to know of.
+  if (stop && (state_ != State::kDamping || fault() == Fault::kNone)) Damp({Fault::kOperatorStop});
+  answered_ = false;
+  if (RunsPolicy(state_)) RunPolicy(now_s);
+  if (!RunsPolicy(state_)) navigator_.Reset();
+  Drive(now_s, joints_are_sound);
+  Record(now_s, state_ != before || fault() != fault_before);
+  last_step_s_ = now_s;
+  stepped_ = true;
+
+  if (bound_ == nullptr || RunsPolicy(state_) || (on_time && now_s < next_period_s_)) return;
   next_period_s_ = now_s + bound_->path().interface().control_dt_s() - kSlackS;
   bound_->KeepWarm();
-  SensorFrame sent;
-  for (size_t h = 0; h < joint_names_.size(); ++h)
-    sent.joint_positions_rad[h] = commands_.joints[h].target_rad;
-  Record(now_s, -1, bound_->InPolicyOrder(readings_.sensors),
-         bound_->InPolicyOrder(sent).joint_positions_rad);
 }
 
-Fault Controller::Sense(double now_s) {
-  if (!hardware_->Read(&readings_)) return Fault::kStaleSensors;
-  if (bound_ == nullptr) return Fault::kNone;
-  const Fault fault =
-      CheckReadings(readings_, static_cast<int>(joint_names_.size()), now_s, options_);
-  if (fault != Fault::kNone) return fault;
-  if (!bound_->path().MissingEstimate(readings_.sensors).empty()) return Fault::kMissingEstimate;
-  const bool active = state_ == State::kRamping || state_ == State::kRunning;
-  const bool on_time = now_s >= last_step_s_ && now_s - last_step_s_ <= options_.max_step_gap_s;
-  return active && !on_time ? Fault::kMissedDeadline : Fault::kNone;
+Alarm Controller::Sense(double now_s) {
+  readings_ = {};
+  has_readings_ = hardware_->Read(&readings_);
+  if (!has_readings_) return {Fault::kStaleSensors};
+  SensorFrame& sensors = readings_.sensors;
+  const auto& [w, x, y, z] = base_from_imu_;
+  sensors.world_from_base = sensors.world_from_base * Quaternion{w, -x, -y, -z};
+  sensors.angular_velocity_base_rad_s =
+      base_from_imu_.BodyToWorld(sensors.angular_velocity_base_rad_s);
+  if (bound_ == nullptr) return {};
+  // In a dry run no motor answers, which is neither a stall nor a frozen encoder.
+  static constexpr MotorCommands kNothing;
+  const Alarm alarm = monitor_.Check(readings_, now_s, bound_->joints(),
+                                     options_.dry_run ? kNothing : asked_, RunsPolicy(state_));
+  return alarm || bound_->path().MissingEstimate(sensors).empty() ? alarm
+                                                                  : Alarm{Fault::kMissingEstimate};
 }
 
-void Controller::Transition(int requests, Fault found, double now_s) {
-  if (bound_ == nullptr) return;
-  if ((requests & kStop) != 0) return Damp(Fault::kOperatorStop);
-  if (state_ == State::kRamping || state_ == State::kRunning) {
-    if (found != Fault::kNone) return Damp(found);
-    if (state_ == State::kRamping && now_s - ramp_start_s_ >= options_.ramp_s) {
-      state_ = State::kRunning;
-      next_period_s_ = now_s;
-      policy_step_ = 0;
-      waiting_ = false;
-    }
-  } else if ((requests & kArm) != 0) {
-    fault_ = bound_->trained().stands() ? found : Fault::kPolicyCannotStand;
-    if (fault_ != Fault::kNone) return;
-    state_ = State::kRamping;
-    ramp_start_s_ = now_s;
-    ramp_from_rad_ = readings_.sensors.joint_positions_rad;
-    for (int h = 0; const BoundPolicy::Joint& joint : bound_->joints())
-      targets_rad_[h++] = joint.spec->rest_rad();
-  } else if ((requests & kRelax) != 0) {
-    state_ = State::kPassive;
+void Controller::Transition(Request request, Alarm found, double now_s) {
+  if (IsStiff(state_) && found) return Damp(found);
+  switch (state_.load()) {
+    case State::kDamping:
+      if (request == Request::kRelax && found.fault != Fault::kMissedDeadline)
+        state_ = State::kPassive;
+      [[fallthrough]];
+    case State::kPassive:
+      if (request == Request::kArm) TryToArm(found, now_s);
+      return;
+    case State::kRamping:
+      if (ramp_.IsDone(now_s)) state_ = State::kHolding;
+      return;
+    case State::kHolding:
+      if (request == Request::kRun) TryToRun(now_s);
+      return;
+    case State::kRunning:
+      if (monitor_.caution()) alarm_ = monitor_.caution();
+      if (request != Request::kHold) return;
+      state_ = State::kStopping;
+      stopping_since_s_ = now_s;
+      return;
+    case State::kStopping:
+      if ((command_.IsZero() && !navigator_.busy() && monitor_.IsStill(now_s)) ||
+          now_s - stopping_since_s_ > kLongestStopS)
+        BeginRamp(now_s, kBackToHoldingS);
   }
 }
 
-void Controller::Damp(Fault fault) {
-  fault_ = fault;
+void Controller::TryToArm(Alarm found, double now_s) {
+  if (!found) found = monitor_.caution();
+  if (!found && TiltRad(readings_.sensors.world_from_base) > options_.max_arming_tilt_rad)
+    found = {Fault::kTilt};
+  alarm_ = bound_->trained().stands() ? found : Alarm{Fault::kPolicyCannotStand};
+  if (fault() == Fault::kNone) BeginRamp(now_s, options_.ramp_s);
+}
+
+void Controller::BeginRamp(double now_s, double least_s) {
+  const bool limp = !IsStiff(state_);
+  ramp_.Begin(limp ? readings_.sensors.joint_positions_rad : targets_rad_, bound_->joints(), now_s,
+              least_s, limp);
+  state_ = State::kRamping;
+}
+
+void Controller::TryToRun(double now_s) {
+  const SensorFrame& sensors = readings_.sensors;
+  Alarm refusal = monitor_.caution();
+  if (!monitor_.IsStill(now_s)) refusal = {Fault::kNotStill};
+  if (TiltRad(sensors.world_from_base) > options_.max_starting_tilt_rad) refusal = {Fault::kTilt};
+  for (int h = 0; const BoundJoint& joint : bound_->joints()) {
+    if (!options_.dry_run && std::abs(sensors.joint_positions_rad[h] - joint.spec->rest_rad()) >
+                                 options_.max_pose_error_rad)
+      refusal = {Fault::kNotAtPose, h};
+    ++h;
+  }
+  if (!bound_->trained().stands()) refusal = {Fault::kPolicyCannotStand};
+  if (bound_policies_.fresh()) refusal = {Fault::kPolicyReplaced};
+  alarm_ = refusal;
+  if (refusal) return;
+  state_ = State::kRunning;
+  next_period_s_ = now_s;
+  policy_step_.index = -1;
+  waiting_ = false;
+  velocity_.Restart();
+  start_frame_ = {bound_->path(), sensors};
+}
+
+void Controller::Damp(Alarm alarm) {
+  alarm_ = alarm;
   state_ = State::kDamping;
 }
 
 void Controller::RunPolicy(double now_s) {
-  const double period_s = bound_->path().interface().control_dt_s();
+  const v1::PolicyInterface& interface = bound_->path().interface();
+  const double period_s = interface.control_dt_s();
   const bool due = now_s + kSlackS >= next_period_s_;
   if (waiting_) {
-    TakeAnswer(due ||
-               now_s + kSlackS - asked_s_ >= std::min(options_.reply_deadline_s, period_s / 2));
+    TakeAnswer(due || now_s + kSlackS - policy_step_.time_s >= ReplyWaitS(options_, interface));
+    // The log has room for one policy step with each call.
+    if (due && answered_) Record(now_s, true);
+    answered_ &= !due;
   }
-  if (!due || state_ != State::kRunning) return;
+  if (!due || !RunsPolicy(state_)) return;
   // A whole period behind, history and clock would no longer mean what they did in training.
-  if (now_s - next_period_s_ > period_s) return Damp(Fault::kMissedDeadline);
+  if (now_s - next_period_s_ > period_s) return Damp({Fault::kMissedDeadline});
   next_period_s_ += period_s;
-  asked_s_ = now_s;
-  asked_with_ = bound_->InPolicyOrder(readings_.sensors);
-  const bool restart = policy_step_ == 0;
-  if (const v1::PolicyInterface& interface = bound_->path().interface(); interface.has_stance()) {
+  SensorFrame sensors = bound_->InPolicyOrder(readings_.sensors);
+  const bool restart = policy_step_.index < 0,
+             stand = state_ == State::kStopping || monitor_.caution();
+  if (interface.has_stance()) {
     const v1::StepLimits& limits = bound_->trained().steps();
-    command_ =
-        navigator_.Step(asked_with_, restart ? 0 : bound_->phase(), interface.stance(), limits);
-    if (!IsNearFootsteps(command_, asked_with_.position_world_m.value_or(Vector3{}),
-                         interface.stance(), limits))
-      return Damp(Fault::kOffPlan);
+    if (stand) navigator_.Halt();
+    command_ = navigator_.Step(sensors, restart ? 0 : bound_->phase(), interface.stance(), limits);
+    if (!IsNearFootsteps(command_, sensors.position_world_m.value_or(Vector3{}), interface.stance(),
+                         limits))
+      return Damp({Fault::kOffPlan});
   } else {
-    command_ = HeldVelocity(now_s);
+    command_ = velocity_.Next(now_s, period_s, bound_->trained(), stand);
   }
-  bound_->Ask(asked_with_, command_, ++sequence_, restart);
+  Command command = command_;
+  start_frame_.Apply(&sensors, &command);
+  policy_step_ = {policy_step_.index + 1, now_s, interface.joints_size(), sensors, command};
+  bound_->Ask(sensors, command, ++sequence_, restart);
   TakeAnswer(false);
 }
 
@@ -147,59 +245,57 @@ void Controller::TakeAnswer(bool out_of_time) {
   using Answer = BoundPolicy::Answer;
   const Answer answer = bound_->Poll(out_of_time);
   waiting_ = answer == Answer::kWaiting;
-  if (waiting_) return;
-  if (answer == Answer::kNone) return Damp(Fault::kNoAction);
+  answered_ = !waiting_ && answer != Answer::kNone;
+  if (answer == Answer::kNone) Damp({Fault::kNoAction});
+  if (!answered_) return;
   ++(answer == Answer::kLocal    ? local_steps_
      : answer == Answer::kServer ? server_steps_
                                  : covered_steps_);
-  for (int h = 0; const BoundPolicy::Joint& joint : bound_->joints()) {
+  policy_step_.targets_rad = bound_->targets_rad();
+  // They are held to the joints' ranges already, if they were in training.
+  for (int h = 0; const BoundJoint& joint : bound_->joints())
     targets_rad_[h++] =
-        joint.index < 0 ? joint.spec->rest_rad() : bound_->targets_rad()[joint.index];
-  }
-  Record(asked_s_, policy_step_++, asked_with_, bound_->targets_rad());
+        joint.index < 0 ? joint.spec->rest_rad() : policy_step_.targets_rad[joint.index];
 }
 
-Command Controller::HeldVelocity(double now_s) const {
-  const double overdue_s = now_s - velocity_received_s_ - options_.velocity_timeout_s;
-  const double share = overdue_s <= 0                ? 1
-                       : overdue_s < options_.fade_s ? 1 - overdue_s / options_.fade_s
-                                                     : 0;
-  const Command held = HoldToTrained(velocities_.latest(), bound_->trained());
-  return HoldToTrained({share * held.vx_m_s, share * held.vy_m_s, share * held.yaw_rate_rad_s},
-                       bound_->trained());
-}
-
-void Controller::Drive(double now_s, bool sensors_usable) {
-  commands_.expires_s = now_s + options_.command_lifetime_s;
+void Controller::Drive(double now_s, bool joints_are_sound) {
   const State state = state_;
-  for (size_t h = 0; bound_ != nullptr && h < joint_names_.size(); ++h) {
-    const v1::PolicyJoint& spec = *bound_->joints()[h].spec;
-    MotorCommand& command = commands_.joints[h];
-    command = {spec.rest_rad(), 0, state == State::kPassive ? 0 : spec.kd(),
-               spec.torque_limit_nm()};
-    if (state == State::kRunning) {
-      command.kp = spec.kp();
-      command.target_rad = std::clamp(targets_rad_[h], spec.min_rad(), spec.max_rad());
-    } else if (state == State::kRamping) {
-      // From where the joint is, even if that is past a limit: clamping it would be a jump.
-      const double time = (now_s - ramp_start_s_) / std::max(options_.ramp_s, kSlackS);
-      command.kp = spec.kp();
-      command.target_rad = std::lerp(ramp_from_rad_[h], spec.rest_rad(), SmoothStep(time));
+  for (int h = 0; h < std::min<int>(joint_names_.size(), kMaxJoints); ++h) {
+    MotorCommand& command =
+        asked_.joints[h] = {0, 0, options_.fallback_kd, options_.fallback_torque_limit_nm};
+    if (bound_ != nullptr) {
+      const v1::PolicyJoint& spec = *bound_->joints()[h].spec;
+      if (!RunsPolicy(state))
+        targets_rad_[h] =
+            state == State::kRamping ? ramp_.TargetRad(h, spec.rest_rad(), now_s) : spec.rest_rad();
+      command = {targets_rad_[h], IsStiff(state) ? ramp_.Stiffness(now_s) * spec.kp() : 0,
+                 spec.kd(), spec.torque_limit_nm()};
     }
-    if (sensors_usable) {
+    if (state == State::kPassive) command.kd = 0;
+    commands_.joints[h] = command;
+    if (joints_are_sound)
       HoldTorque(readings_.sensors.joint_positions_rad[h],
-                 readings_.sensors.joint_velocities_rad_s[h], &command);
-    }
+                 readings_.sensors.joint_velocities_rad_s[h], &commands_.joints[h]);
   }
+  commands_.expires_s = now_s + options_.command_lifetime_s;
   if (!options_.dry_run) hardware_->Write(commands_);
 }
 
-void Controller::Record(double now_s, int64_t policy_step, const SensorFrame& sensors,
-                        const JointValues& targets_rad) {
-  if (recorder_ == nullptr) return;
-  recorder_->Add({now_s, policy_step < 0 ? state() : State::kRunning, fault_, bound_->sha256(),
-                  policy_step, bound_->path().joints(), sensors,
-                  policy_step < 0 ? Command() : command_, targets_rad});
+void Controller::Record(double now_s, bool changed) {
+  const bool idle = state_ == State::kPassive && !changed && stepped_ &&
+                    std::abs(now_s - recorded_s_) < kPassiveRecordEveryS;
+  FlightRecorder::Entry* entry = recorder_ == nullptr || idle ? nullptr : recorder_->Draft();
+  if (entry == nullptr) return;
+  recorded_s_ = now_s;
+  *entry = {now_s,
+            state_,
+            alarm_,
+            bound_ == nullptr ? Sha256Text() : bound_->sha256(),
+            has_readings_ ? std::optional(readings_) : std::nullopt,
+            commands_,
+            RunsPolicy(state_) ? command_ : Command(),
+            answered_ ? std::optional(policy_step_) : std::nullopt};
+  recorder_->Publish();
 }
 
 }  // namespace stride

@@ -2,13 +2,15 @@
 #define STRIDE_DEPLOY_CONTROLLER_H_
 
 #include <atomic>
-#include <memory>
 #include <mutex>
 
 #include "deploy/bound_policy.h"
+#include "deploy/hardware.h"
 #include "deploy/log/flight_recorder.h"
 #include "deploy/navigator.h"
-#include "deploy/safety.h"
+#include "deploy/ramp.h"
+#include "deploy/start_frame.h"
+#include "deploy/velocity_input.h"
 
 namespace stride {
 
@@ -24,22 +26,31 @@ class Controller {
   explicit Controller(Hardware* hardware, ControllerOptions options = {},
                       FlightRecorder* recorder = nullptr);
 
-  // The policy is taken up once the robot is passive. After an error the last good one stays.
+  // The next Arm takes the policy up, and no older one starts to run again. After an error the last
+  // good one stays.
   absl::Status SetPolicy(const std::shared_ptr<const Policy>& policy) {
     return SetPolicy(PolicySource::Local(policy));
   }
   absl::Status SetPolicy(PolicySource source);
 
-  // From passive or damping: ramp to the rest pose, then run. If the next step finds that unsafe,
-  // the state stays and fault() says why.
+  // Each of these four requests replaces any that the next step has yet to see. If that step finds
+  // Arm or Run unsafe, the request is dropped, the state stays, and fault() says why.
+  //
+  // From passive, damping or holding: ramp to the rest pose, and hold it.
   absl::Status Arm();
-  // The operator's stop. It wins over an Arm in the same step, and is safe in a signal handler.
-  void Stop() { requests_ |= kStop; }
+  // From holding, once the robot stands still on its feet: run the policy.
+  absl::Status Run();
+  // From running: come to a stand, and then hold the rest pose. Someone must then hold the robot.
+  void Hold() { Post(Request::kHold); }
   // From damping to passive.
-  void Relax() { requests_ |= kRelax; }
+  void Relax() { Post(Request::kRelax); }
+
+  // The operator's stop, to damping. It wins over any request in the same step, and is safe in a
+  // signal handler.
+  void Stop() { requests_ |= kStopBit; }
+
   // Send it again several times a second. One that is not finite is ignored.
   void SetVelocity(const Command& command);
-
   // For a policy that follows footsteps, in place of SetVelocity.
   Navigator& navigator() { return navigator_; }
 
@@ -47,7 +58,9 @@ class Controller {
   void Step(double now_s);
 
   State state() const { return state_; }
-  Fault fault() const { return fault_; }
+  // Why it last damped, refused a request or came to a stand; and the joint, if it was about one.
+  Fault fault() const { return alarm_.load().fault; }
+  std::string_view fault_joint() const;
   Counts counts() const { return {local_steps_, server_steps_, covered_steps_}; }
 
   // For the thread that calls Step: the running policy's checksum, the command it was
@@ -59,47 +72,56 @@ class Controller {
   const MotorCommands& motor_commands() const { return commands_; }
 
  private:
-  static constexpr int kArm = 1, kStop = 2, kRelax = 4;
+  enum class Request { kNone, kArm, kRun, kHold, kRelax };
+  static constexpr int kStopBit = 8;
 
-  Fault Sense(double now_s);
-  void Transition(int requests, Fault found, double now_s);
+  void Post(Request request);
+  Alarm Sense(double now_s);
+  void Transition(Request request, Alarm found, double now_s);
+  void TryToArm(Alarm found, double now_s);
+  void TryToRun(double now_s);
+  void BeginRamp(double now_s, double least_s);
   void RunPolicy(double now_s);
   void TakeAnswer(bool out_of_time);
-  Command HeldVelocity(double now_s) const;
-  void Drive(double now_s, bool sensors_usable);
-  void Record(double now_s, int64_t policy_step, const SensorFrame& sensors,
-              const JointValues& targets_rad);
-  void Damp(Fault fault);
+  void Drive(double now_s, bool joints_are_sound);
+  void Record(double now_s, bool changed);
+  void Damp(Alarm alarm);
 
   Hardware* const hardware_;
   const ControllerOptions options_;
   FlightRecorder* const recorder_;
   const std::vector<std::string> joint_names_;
+  const Quaternion base_from_imu_;
 
   // Orders the other threads among themselves. Step never takes it.
   std::mutex callers_;
   absl::Status armable_ = absl::FailedPreconditionError("there is no policy to arm");
   Mailbox<std::unique_ptr<BoundPolicy>> bound_policies_;
-  Mailbox<Command> velocities_;
+  VelocityInput velocity_{options_};
   Navigator navigator_;
+  // A Request, and kStopBit; and when the last was made, by SteadySeconds.
   std::atomic<int> requests_ = 0;
+  std::atomic<double> requested_s_ = 0;
   std::atomic<State> state_ = State::kPassive;
-  std::atomic<Fault> fault_ = Fault::kNone;
+  std::atomic<Alarm> alarm_{};
+  static_assert(std::atomic<Alarm>::is_always_lock_free);
   std::atomic<int64_t> local_steps_ = 0, server_steps_ = 0, covered_steps_ = 0;
 
-  // Step's own.
+  // Step's own. Joints are in the hardware's order.
   BoundPolicy* bound_ = nullptr;
+  ReadingsMonitor monitor_{options_};
+  Ramp ramp_;
+  StartFrame start_frame_;
   Readings readings_;
-  MotorCommands commands_;
-  // In the hardware's order.
-  JointValues targets_rad_{}, ramp_from_rad_{};
-  SensorFrame asked_with_;
+  bool has_readings_ = false;
+  // Before their gains are softened, and after.
+  MotorCommands asked_, commands_;
+  JointValues targets_rad_{};
   Command command_;
-  double last_step_s_ = 0, ramp_start_s_ = 0, next_period_s_ = 0, asked_s_ = 0;
-  double velocity_received_s_ = -INFINITY;
+  FlightRecorder::PolicyStep policy_step_;
+  bool stepped_ = false, waiting_ = false, answered_ = false;
+  double last_step_s_ = 0, next_period_s_ = 0, recorded_s_ = 0, stopping_since_s_ = 0;
   uint64_t sequence_ = 0;
-  int64_t policy_step_ = 0;
-  bool waiting_ = false;
 };
 
 }  // namespace stride

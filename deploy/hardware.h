@@ -15,7 +15,13 @@ namespace stride {
 struct Readings {
   // When the oldest of these values was measured.
   double time_s = 0;
-  SensorFrame sensors;
+  SensorFrame sensors{};
+
+  // What the drives and the battery report, where they do. A fault code other than zero is a fault.
+  std::optional<JointValues> torques_nm{}, temperatures_c{};
+  std::array<uint32_t, kMaxJoints> fault_codes{};
+  // From 0 for empty to 1 for full.
+  std::optional<double> battery_fraction{};
 };
 
 // Torque = kp (target - position) - kd velocity, within ±torque_limit_nm.
@@ -36,8 +42,12 @@ class Hardware {
   // The joints that Stride is to command, in any order. Called once.
   virtual std::vector<std::string> JointNames() const = 0;
 
-  // Both are called in every control step, and must not block. Read gives the newest values, or
-  // false if it has none.
+  // Turns vectors from the IMU's frame into that of the policy's `imu_link`, to which the IMU must
+  // be fixed. The orientation and the angular velocity are read in the IMU's frame. Called once.
+  virtual Quaternion BaseFromImu() const { return {}; }
+
+  // Both are called in every control step, and must not block. Read is given empty readings, and
+  // fills in the newest values, or returns false if it has none.
   virtual bool Read(Readings* readings) = 0;
   virtual void Write(const MotorCommands& commands) = 0;
 };

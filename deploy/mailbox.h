@@ -17,9 +17,11 @@ class Mailbox {
     writing_ = middle_.exchange(writing_ | kFresh, std::memory_order_acq_rel) & ~kFresh;
   }
 
-  // For the reader: moves on to a newer value, if there is one.
+  // For the reader: whether there is a newer value.
+  bool fresh() const { return (middle_.load(std::memory_order_relaxed) & kFresh) != 0; }
+  // Moves on to it, if there is.
   bool Fetch() {
-    if ((middle_.load(std::memory_order_relaxed) & kFresh) == 0) return false;
+    if (!fresh()) return false;
     reading_ = middle_.exchange(reading_, std::memory_order_acq_rel) & ~kFresh;
     return true;
   }

@@ -55,6 +55,7 @@ Command Navigator::Step(const SensorFrame& sensors, double phase, const v1::Stan
   // A plan's first footstep is the right foot's, whose turn is the first half of the cycle.
   if (!walking_ && phase < 0.5 && orders_.Fetch()) {
     const Order& order = orders_.latest();
+    halted_ = false;
     busy_ = walking_ =
         order.run == runs_ && Distance(order.centre.position_m, centre.position_m) < kMovedM &&
         std::abs(WrapAngle(order.centre.heading_rad - centre.heading_rad)) < kTurnedRad;
@@ -72,6 +73,11 @@ Command Navigator::Step(const SensorFrame& sensors, double phase, const v1::Stan
   // A whole cycle of standing lets the base settle, and the next plan is checked from there.
   if (std::cmp_greater(index, plan.size() + 1)) busy_ = walking_ = false;
   return command;
+}
+
+void Navigator::Halt() {
+  if (!walking_ && orders_.Fetch()) busy_ = false;
+  if (walking_ && !std::exchange(halted_, true)) Cancel();
 }
 
 void Navigator::Reset() {

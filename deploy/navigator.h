@@ -37,6 +37,8 @@ class Navigator {
   // The command for the policy step at this phase.
   Command Step(const SensorFrame& sensors, double phase, const v1::Stance& stance,
                const v1::StepLimits& limits);
+  // Cancels the plan in hand, and drops one that has yet to begin. It may be called in every step.
+  void Halt();
   // Whenever the robot is not running.
   void Reset();
 
@@ -65,7 +67,7 @@ class Navigator {
 
   // Step's own.
   uint64_t runs_ = 0;
-  bool running_ = false, walking_ = false;
+  bool running_ = false, walking_ = false, halted_ = false;
 };
 
 }  // namespace stride

@@ -1,6 +1,6 @@
 stride_library(stride_ppo FOLDER ppo LINKS stride_task)
-stride_library(stride_nn FOLDER nn LINKS stride_ppo PRIVATE_LINKS torch DNNL::dnnl OWN_HEADERS <ATen/core/Tensor.h>)
+stride_library(stride_nn FOLDER nn LINKS stride_ppo PRIVATE_LINKS torch DNNL::dnnl hwy::hwy OWN_HEADERS <ATen/core/Tensor.h>)
 stride_library(stride_dispatch FOLDER dispatch LINKS stride_task absl::synchronization)
 stride_library(stride_run FOLDER run LINKS stride_ppo)
 stride_library(stride_learner FOLDER . LINKS stride_dispatch stride_run)
-stride_optimize(ppo/batch.cc ppo/normalizer.cc dispatch/result_check.cc)
+stride_optimize(nn/cpu_loss.cc nn/folded_units.cc nn/mirror_basis.cc ppo/batch.cc ppo/normalizer.cc dispatch/result_check.cc)

@@ -1,6 +1,7 @@
 #include "learner/trainer.h"
 
 #include "common/clock.h"
+#include "common/task/idle_settings.h"
 #include "common/task/task.h"
 #include "learner/run/curriculum.h"
 #include "learner/run/run_state.h"
@@ -46,6 +47,7 @@ Trainer::Trainer(const Parts& parts, int64_t updates, v1::Checkpoint* state, Met
       evaluator_(task_, state->mutable_evaluation(), &parts.exchange) {}
 
 absl::Status Trainer::Train() {
+  for (const std::string& idle : IdleSettings(task_)) Notice(idle);
   for (const v1::BatchPlan& plan : state_.plans()) Plan(plan);
   const size_t shard_size = task_.rollout().shard_size();
   for (int shard = 0; shard < ShardCount(task_); ++shard) {
@@ -114,9 +116,8 @@ absl::Status Trainer::Accept(WorkExchange::Finished finished) {
     *failed.mutable_item() = job->item;
     *failed.mutable_weights() = *job->weights;
     ABSL_RETURN_IF_ERROR(WriteFileAtomically(path, Serialize(failed)));
-    return absl::InternalError(absl::StrCat("a work item failed ", WorkQueue::kMaxFailures,
-                                            " times, and is saved as ", path.string(), ": ",
-                                            result.error()));
+    return absl::InternalError(absl::StrCat("a work item failed again and again, and is saved as ",
+                                            path.string(), ": ", result.error()));
   }
   if (!unlike_actor.empty() && state_.not_reproducible().empty()) {
     state_.set_not_reproducible(
@@ -176,11 +177,16 @@ absl::Status Trainer::Learn(double wait_s) {
   report.elapsed_s = ElapsedS();
   report.wait_s = wait_s;
   report.learn_s = SteadySeconds() - start_s;
-  report.learn_cpu_s = ThreadCpuSeconds() - start_cpu_s;
+  report.learn_cpu_s = ThreadCpuSeconds() - start_cpu_s + report.stats.helpers_cpu_s;
   log_.Append(report.Columns());
   log_.Flush().IgnoreError();  // The next checkpoint tries again, and reports.
   for (TrainingObserver* observer : parts_.observers) observer->OnUpdate(report, state_);
+  if (const std::string settled = gait_watch_.Add(report); !settled.empty()) Notice(settled);
 
+  if (report.diverged_steps == report.batch_steps)
+    return absl::InternalError(absl::StrCat("every step of update ", state_.updates(),
+                                            " diverged, so nothing can be learnt. The first was ",
+                                            report.divergence));
   skipped_in_a_row_ = report.stats.skipped.empty() ? 0 : skipped_in_a_row_ + 1;
   if (skipped_in_a_row_ == 0) return absl::OkStatus();
   state_.set_skipped_updates(state_.skipped_updates() + 1);

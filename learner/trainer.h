@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "learner/evaluator.h"
+#include "learner/run/gait_watch.h"
 #include "learner/run/metrics_log.h"
 #include "learner/run/run_folder.h"
 
@@ -78,6 +79,7 @@ class Trainer {
   const double earlier_s_;
   MetricsLog log_;
   Evaluator evaluator_;
+  GaitWatch gait_watch_{task_};
   // From batch `state_.updates()` on.
   std::deque<Collection> collections_;
   int skipped_in_a_row_ = 0;

@@ -41,7 +41,7 @@ outputs:
       name: stride
     build:
       script:
-        - ${{ configure }} $CMAKE_ARGS
+        - ${{ configure }} $CMAKE_ARGS -DSTRIDE_PYTHON=OFF
         - cmake --build build/package --target stride --parallel $CPU_COUNT
         - cmake --install build/package --component stride
     requirements:
@@ -57,3 +57,27 @@ outputs:
           - stride report run
     about:
       summary: Trains walking policies for bipeds, and serves them to robots
+
+  - package:
+      name: stride-python
+    build:
+      script:
+        - ${{ configure }} $CMAKE_ARGS -DSTRIDE_PYTHON=ON -DPython_EXECUTABLE=$PYTHON
+        - cmake --build build/package --target stride_python --parallel $CPU_COUNT
+        - cmake --install build/package --component python
+      python:
+        version_independent: true
+    requirements:
+      build: ["${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake, ninja, nodejs, libprotobuf, libgrpc]
+      host:
+        [libtorch, onednn, libmujoco, libgrpc, libprotobuf, libabseil, libhwy, libonnx, openssl, cli11, yaml-cpp,
+         indicators, nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib, zstd, python, nanobind]
+      # CMake looks for these, but the module links none of them.
+      ignore_run_exports:
+        from_package: [libtorch, onednn, libgrpc, libonnx, prometheus-cpp, glfw, cpp-httplib, zlib, zstd, python]
+      run: ["python >=3.12", "gymnasium >=1.1", numpy]
+    tests:
+      - script:
+          - python -c 'import stride; assert stride.Policy("x2-walk").evaluate(episodes=2)["walks"]'
+    about:
+      summary: Stride's simulated bipeds as Gymnasium environments, and its policies, from Python

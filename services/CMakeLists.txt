@@ -1,17 +1,18 @@
-file(GLOB_RECURSE rollout_sources CONFIGURE_DEPENDS
+file(GLOB_RECURSE training_sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/actor/*.cc ${PROJECT_SOURCE_DIR}/actor/*.h ${PROJECT_SOURCE_DIR}/common/*.cc
-  ${PROJECT_SOURCE_DIR}/common/*.h ${PROJECT_SOURCE_DIR}/proto/*.proto)
+  ${PROJECT_SOURCE_DIR}/common/*.h ${PROJECT_SOURCE_DIR}/learner/*.cc ${PROJECT_SOURCE_DIR}/learner/*.h
+  ${PROJECT_SOURCE_DIR}/proto/*.proto)
 add_custom_command(OUTPUT build_id.cc
-  COMMAND ${CMAKE_COMMAND} -DOUT=build_id.cc -DVERSION=${PROJECT_VERSION} "-DSOURCES=${rollout_sources}"
+  COMMAND ${CMAKE_COMMAND} -DOUT=build_id.cc -DVERSION=${PROJECT_VERSION} "-DSOURCES=${training_sources}"
           -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
-  DEPENDS ${rollout_sources} COMMENT "Hashing the sources" VERBATIM)
+  DEPENDS ${training_sources} COMMENT "Hashing the sources" VERBATIM)
 
 stride_library(stride_platform GLUE FOLDER platform SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc
   LINKS stride_actor stride_learner nlohmann_json::nlohmann_json)
 stride_library(stride_rpc_servers GLUE FOLDER rpc
   LINKS stride_rpc stride_task gRPC::grpc++_reflection prometheus-cpp::pull)
 stride_library(stride_assessment GLUE FOLDER evaluation LINKS stride_platform)
-stride_library(stride_serving GLUE FOLDER serving LINKS stride_assessment stride_rpc_servers stride_serving_proto)
+stride_library(stride_serving GLUE FOLDER serving LINKS stride_assessment stride_robot stride_rpc_servers stride_serving_proto)
 stride_library(stride_rehearsal GLUE FOLDER rehearsal LINKS stride_assessment stride_robot_online)
 stride_library(stride_reports GLUE FOLDER reports LINKS stride_assessment httplib::httplib anl)
 stride_library(stride_export GLUE FOLDER export LINKS stride_reports ONNX::onnx_proto absl::crc32c ZLIB::ZLIB)
@@ -26,9 +27,12 @@ target_compile_definitions(stride_cli PRIVATE CLI11_COMPILE)
 add_executable(stride ${PROJECT_BINARY_DIR}/empty.cc)
 target_link_libraries(stride PRIVATE stride_cli)
 
+if(STRIDE_PYTHON)
+  add_subdirectory(python)
+endif()
 add_subdirectory(web)
 add_dependencies(stride stride_web)
-set_target_properties(stride PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+stride_run_path(stride "$ORIGIN/../lib")
 install(TARGETS stride COMPONENT stride)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION share/stride COMPONENT stride)
 

@@ -33,7 +33,7 @@ stride_tests(deploy stride_robot)
 
 if(STRIDE_ONLINE)
   # Linked only in the build that .ci/sanitize makes for them, and otherwise just compiled.
-  foreach(name policy request)
+  foreach(name expression policy request)
     set(sources fuzz/${name}_fuzzer.cc)
     if(STRIDE_FUZZ)
       add_executable(${name}_fuzzer ${sources} ../services/serving/control_session.cc)

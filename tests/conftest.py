@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("STRIDE_BUILD", ROOT / "build/release"))
 STRIDE = BUILD / "bin/stride"
 SHARED = ROOT.parent / "shared"
+sys.path.append(str(BUILD / "python"))
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the makers' robot files in ../shared")
 
 # A task that takes milliseconds for each update.
@@ -35,6 +36,10 @@ def stride(*arguments, status=0, **options):
 
 def ask(*arguments):
     return json.loads(stride(*arguments, "--json").stdout)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def weights(run):
@@ -127,7 +132,7 @@ def api(tmp_path_factory):
     subprocess.run(
         [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", *outputs, *protos], check=True
     )
-    sys.path.append(str(folder))
+    importlib.import_module("stride").__path__.append(str(folder / "stride"))
     names = {}
     for module in [
         f"{service}_service_pb2{kind}" for service in ("policy", "rollout") for kind in ("", "_grpc")
@@ -135,7 +140,7 @@ def api(tmp_path_factory):
         names |= vars(importlib.import_module(f"stride.v1.{module}"))
 
     class Session:
-        """A control session for an upright robot that is still."""
+        """A control session for an upright robot that is still, but for a trace of noise in its gyro."""
 
         def __init__(self, stub):
             self.requests = queue.Queue()
@@ -146,7 +151,11 @@ def api(tmp_path_factory):
         def step(self, sequence, angles=None, **more):
             angles = angles or [joint.rest_rad for joint in self.joints]
             joints = [{"name": j.name, "position_rad": a} for j, a in zip(self.joints, angles, strict=True)]
-            readings = {"orientation": {"w": 1}, "angular_velocity_rad_s": {}, "joints": joints}
+            readings = {
+                "orientation": {"w": 1},
+                "angular_velocity_rad_s": {"x": 1e-30 * sequence},
+                "joints": joints,
+            }
             self.requests.put(names["ControlRequest"](sequence=sequence, readings=readings, **more))
             return next(self.responses)
 

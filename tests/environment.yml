@@ -6,6 +6,8 @@ dependencies:
   - python=3.12
   - pytest=9.1.1
   - numpy=2.5.4
+  - gymnasium=1.2.3
+  - mypy=1.20.0
   - mujoco-python=3.12.0
   - onnx=1.21.0
   - onnxruntime=1.24.2=*cpu

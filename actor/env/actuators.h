@@ -34,6 +34,9 @@ class Actuators {
   // The torques for physics step `substep` of the control step.
   void Drive(int substep, const Motion& motion, std::span<Lanes> torques_nm);
 
+  void SetTorqueLimit(int joint, double limit_nm) { motors_[joint].torque_limit_nm = limit_nm; }
+
+  std::span<const Lanes> targets_rad() const { return targets_rad_; }
   std::span<const Motor> motors() const { return motors_; }
   const Lanes& delay_s() const { return delay_s_; }
   // The integral of |torque × speed| since the last command.

@@ -1,10 +1,13 @@
 #include "actor/env/compiled_task.h"
 
 #include "actor/env/commands/footstep_modes.h"
+#include "actor/env/expression_check.h"
+#include "actor/env/expression_mirror.h"
 #include "actor/env/rewards/reward.h"
 #include "actor/model/stairs.h"
 #include "actor/physics/batched/support.h"
 #include "actor/reference/joint_cycles.h"
+#include "common/policy/policy.h"
 #include "common/task/command_bands.h"
 #include "common/task/task.h"
 
@@ -12,8 +15,7 @@ namespace stride {
 
 namespace {
 
-v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& robot,
-                                std::span<const ResolvedInput> inputs) {
+v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& robot) {
   const v1::Task& task = bundle.task();
   v1::PolicyInterface interface;
   interface.set_robot(bundle.robot().name());
@@ -36,11 +38,6 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
       if (spec.action_scale_rad) joint->set_action_scale_rad(*spec.action_scale_rad);
     }
   }
-  for (const ResolvedInput& input : inputs) {
-    v1::PolicyInput* out = interface.add_inputs();
-    out->set_name(input.kind->name);
-    Assign(out->mutable_scales(), input.scales);
-  }
   interface.set_history(task.observation().history());
   interface.set_control_dt_s(1 / task.control().rate_hz());
   interface.set_action_scale_rad(task.control().action_scale_rad());
@@ -53,38 +50,26 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
   return interface;
 }
 
-// Entry `i` of a mirrored input is this sign times that entry of the original.
-std::pair<int, float> MirrorEntry(const InputLayout& layout, int i, const RobotModel& robot) {
-  const int width = static_cast<int>(layout.signs.size()), entry = i / width;
-  const float sign = layout.signs[i % width] == '-' ? -1 : 1;
-  if (layout.entries == InputLayout::Entries::kJoints)
-    return {robot.joints[entry].mirror * width + i % width, sign * robot.joints[entry].mirror_sign};
-  return {layout.entries == InputLayout::Entries::kFeet ? (i + width) % (2 * width) : i, sign};
-}
-
-v1::MirrorMap MirrorOf(std::span<const ResolvedInput> inputs, const std::string& key,
-                       const RobotModel& robot, Diagnostics* diagnostics) {
-  v1::MirrorMap map;
-  for (int index = 0; const ResolvedInput& input : inputs) {
-    const int offset = map.sources_size();
-    bool symmetric = true;
-    for (int i = 0; std::cmp_less(i, input.scales.size()); ++i) {
-      const auto [source, sign] = MirrorEntry(input.kind->layout, i, robot);
-      map.add_sources(offset + source);
-      map.add_signs(sign);
-      symmetric &= input.scales[i] == input.scales[source];
-    }
-    if (!symmetric) diagnostics->Add(Child(key, index), "left and right must have the same scale");
-    ++index;
-  }
-  return map;
-}
-
 void CheckPayloads(const v1::Task& task, const RobotModel& robot, Diagnostics* diagnostics) {
-  const std::string why =
-      robot.PayloadProblem(std::min(task.randomization().trunk_added_mass_kg().min(),
-                                    TaskAt(task, {}).randomization().trunk_added_mass_kg().min()));
-  if (!why.empty()) diagnostics->Add("randomization.trunk_added_mass_kg", why);
+  for (const v1::Task& stage : ExtremesOf(task)) {
+    const std::string why = robot.PayloadProblem(stage.randomization().trunk_added_mass_kg().min());
+    if (!why.empty()) return diagnostics->Add("randomization.trunk_added_mass_kg", why);
+  }
+}
+
+// A run that could not store its policy would be lost at its first checkpoint.
+void CheckStorable(const v1::TaskBundle& bundle, const ControlPath& path,
+                   Diagnostics* diagnostics) {
+  int64_t weights = 0, inputs = path.input_size();
+  for (const int width : bundle.task().networks().actor())
+    weights += (std::exchange(inputs, width) + 1) * width;
+  weights += (inputs + 1) * path.joints();
+  // The rest is its self-test and its names.
+  const int64_t bytes = 4 * (weights + 2 * path.frame_size()) + bundle.ByteSizeLong() +
+                        path.interface().ByteSizeLong() + (1 << 16);
+  if (std::cmp_greater(bytes, kPolicyFile.max_bytes))
+    diagnostics->Add("networks.actor", "its ", weights, " weights would make a policy file of ",
+                     bytes >> 20, " MiB, and one may have ", kPolicyFile.max_bytes >> 20);
 }
 
 // Terms and inputs that need footsteps or a reference.
@@ -121,13 +106,13 @@ void AddStance(const v1::Task& task, const Kinematics& kinematics, v1::PolicyInt
   interface->mutable_stance()->set_half_width_m(width_m / 2);
   interface->mutable_stance()->set_height_m(-left_m[2]);
   const v1::Footsteps& footsteps = task.commands().footsteps();
-  const v1::Task first = TaskAt(task, {});
-  for (const v1::Footsteps* stage : {&footsteps, &first.commands().footsteps()}) {
-    if (width_m > stage->width_m().min() && width_m < stage->width_m().max()) continue;
+  const auto spans = [&](const v1::Task& stage) {
+    const v1::Range& range = stage.commands().footsteps().width_m();
+    return width_m > range.min() && width_m < range.max();
+  };
+  if (!std::ranges::all_of(ExtremesOf(task), spans))
     diagnostics->Add("commands.footsteps.width_m", "must lie on both sides of the rest pose's ",
                      width_m, " m");
-    break;
-  }
   for (const std::string& mode : SortedKeys(footsteps.modes())) {
     if (FindByName(ModeKinds(), mode) == nullptr)
       diagnostics->Add(Child("commands.footsteps.modes", mode),
@@ -162,35 +147,39 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::Tas
     ground.terrain_key = Random(task.seed(), Stream::kTerrain, 0).Next();
   ABSL_ASSIGN_OR_RETURN(auto robot,
                         RobotModel::Build(bundle, task.physics(), ground, &diagnostics));
-  const int joints = robot->driven;
   CheckPayloads(task, *robot, &diagnostics);
   CheckNeeds(task, &diagnostics);
-  const v1::Observation& observation = task.observation();
-  auto actor = ResolveInputs(observation.actor(), "observation.actor", false, joints, &diagnostics);
-  auto critic =
-      ResolveInputs(observation.critic(), "observation.critic", true, joints, &diagnostics);
+  v1::TensorSpec shape;
+  *shape.mutable_interface() = InterfaceOf(bundle, *test_robot);
+  Kinematics kinematics(*test_robot);
+  if (HasFootsteps(task)) AddStance(task, kinematics, shape.mutable_interface(), &diagnostics);
+  const absl::Status referenced =
+      AddReference(bundle, diagnostics, &kinematics, shape.mutable_interface());
+  ABSL_RETURN_IF_ERROR(referenced.ok() || diagnostics.empty() ? referenced
+                                                              : diagnostics.ToStatus());
+  ExpressionCheck expressions(task, robot, shape.interface(), &diagnostics);
+  ResolvedFrame actor =
+      ResolveInputs(task, /*of_critic=*/false, *robot, &expressions, &diagnostics);
+  ResolvedFrame critic =
+      ResolveInputs(task, /*of_critic=*/true, *robot, &expressions, &diagnostics);
+  expressions.CheckRewardsAndFalls();
   *bundle.mutable_task()->mutable_reward() = ResolveReward(task.reward(), &diagnostics);
   const v1::Episode& episode = task.episode();
   if (task.physics().collisions() == v1::COLLISIONS_SOLES && episode.fall_tilt_deg() == 180 &&
-      episode.fall_height_fraction() == 0) {
+      episode.fall_height_fraction() == 0 && episode.fall_when().empty()) {
     diagnostics.Add("physics.collisions", "with `soles` the trunk touches nothing, so set ",
                     "episode.fall_tilt_deg or episode.fall_height_fraction");
   }
 
-  v1::TensorSpec shape;
-  *shape.mutable_frame_mirror() = MirrorOf(actor, "observation.actor", *robot, &diagnostics);
-  *shape.mutable_critic_mirror() = MirrorOf(critic, "observation.critic", *robot, &diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
-  for (const JointSpec& joint : robot->driven_joints()) {
-    shape.mutable_action_mirror()->add_sources(joint.mirror);
-    shape.mutable_action_mirror()->add_signs(joint.mirror_sign);
-  }
+  *shape.mutable_frame_mirror() = actor.mirror;
+  *shape.mutable_critic_mirror() = critic.mirror;
+  *shape.mutable_action_mirror() = MirrorOf(kJointsInput, *robot);
   for (const std::string& name : SortedKeys(task.reward().terms())) shape.add_reward_names(name);
-  *shape.mutable_interface() = InterfaceOf(bundle, *test_robot, actor);
-  Kinematics kinematics(*test_robot);
-  if (HasFootsteps(task)) AddStance(task, kinematics, shape.mutable_interface(), &diagnostics);
-  ABSL_RETURN_IF_ERROR(AddReference(bundle, diagnostics, &kinematics, shape.mutable_interface()));
+  for (const ResolvedInput& resolved : actor.inputs)
+    *shape.mutable_interface()->add_inputs() = resolved.input;
   ABSL_ASSIGN_OR_RETURN(ControlPath path, ControlPath::Create(shape.interface()));
+  CheckStorable(bundle, path, &diagnostics);
   // Tests during training run on the same engine, with every joint and shape.
   const bool wants_batched = task.physics().engine() == v1::ENGINE_BATCHED;
   std::string engine_note = wants_batched ? WhyNotBatched(*test_robot) : "";
@@ -198,7 +187,7 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTask::Create(v1::Tas
       wants_batched && engine_note.empty() ? v1::ENGINE_BATCHED : v1::ENGINE_MUJOCO;
   auto compiled = std::make_shared<const CompiledTask>(
       std::move(bundle), std::move(robot), std::move(test_robot), engine, std::move(engine_note),
-      std::move(path), std::move(actor), std::move(critic), std::move(shape));
+      std::move(path), std::move(actor.inputs), std::move(critic.inputs), std::move(shape));
   for (const auto& [name, trial] : compiled->bundle.task().evaluation().trials()) {
     const std::string why = compiled->ConditionsProblem(trial.conditions());
     if (!why.empty()) diagnostics.Add(Child("evaluation.trials", name), why);

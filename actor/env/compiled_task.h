@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "actor/env/critic_inputs.h"
+#include "actor/env/task_inputs.h"
 #include "actor/model/makers_model.h"
 #include "common/policy/control_path.h"
 #include "stride/v1/rollout.pb.h"

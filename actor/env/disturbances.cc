@@ -41,30 +41,37 @@ Disturbances::Disturbances(const RobotModel& robot, const v1::Wander& wander) {
 void Disturbances::Apply(const v1::Task& task, LaneMask lanes, const std::array<int, kLanes>& ages,
                          const LaneRandom& random, Simulation* simulation) {
   const v1::Randomization& config = task.randomization();
-  // The lanes whose age is a multiple of the interval.
-  const auto due = [&](bool enabled, double interval_s, bool at_start) {
+  LaneMask struck = 0;
+  for (const int lane : EachLane(lanes)) {
+    if (ages[lane] == 0)
+      quiet_[lane] = random.For(lane, Stream::kQuiet).Unit() < config.quiet_probability();
+    struck |= quiet_[lane] == 0 ? OnlyLane(lane) : 0;
+  }
+  // Those of these lanes whose age is a multiple of the interval.
+  const auto due = [&](bool enabled, LaneMask among, double interval_s, bool at_start) {
     LaneMask found = 0;
     const int steps = enabled ? ControlSteps(task, interval_s) : 1;
-    for (const int lane : EachLane(enabled ? lanes : 0))
+    for (const int lane : EachLane(enabled ? among : 0))
       found |= ages[lane] % steps == 0 && (at_start || ages[lane] > 0) ? OnlyLane(lane) : 0;
     return EachLane(found);
   };
   const v1::Push& push = config.push();
-  for (const int lane : due(push.speed_m_s() > 0, push.interval_s(), false)) {
+  for (const int lane : due(push.speed_m_s() > 0, struck, push.interval_s(), false)) {
     Random draws = random.For(lane, Stream::kPush);
     const Vector3 velocity_m_s = Within(push.speed_m_s(), draws);
     simulation->Push(lane, velocity_m_s[0], velocity_m_s[1]);
   }
   const v1::Kick& kick = config.kick();
-  for (const int lane : due(kick.speed_m_s() + kick.spin_rad_s() > 0, kick.interval_s(), false)) {
+  for (const int lane :
+       due(kick.speed_m_s() + kick.spin_rad_s() > 0, struck, kick.interval_s(), false)) {
     Random draws = random.For(lane, Stream::kKick);
     const Vector3 velocity_m_s = Within(kick.speed_m_s(), draws);
     simulation->Kick(lane, velocity_m_s, Within(kick.spin_rad_s(), draws));
   }
-  for (const int lane : EachLane(config.punch().force_n().max() > 0 ? lanes : 0))
+  for (const int lane : EachLane(config.punch().force_n().max() > 0 ? struck : 0))
     MaybePunch(config.punch(), lane, random.For(lane, Stream::kPunch), simulation);
   const v1::Wander& wander = config.wander();
-  for (const int lane : due(!wandering_joints_.empty(), wander.interval_s(), true))
+  for (const int lane : due(!wandering_joints_.empty(), lanes, wander.interval_s(), true))
     PickPose(wander, ControlSteps(task, wander.interval_s()), lane,
              random.For(lane, Stream::kWander), simulation);
   for (int i = 0; const int joint : wandering_joints_) {

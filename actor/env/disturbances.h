@@ -19,12 +19,14 @@ class Disturbances {
   void Apply(const v1::Task& task, LaneMask lanes, const std::array<int, kLanes>& ages,
              const LaneRandom& random, Simulation* simulation);
 
-  void Transfer(LaneArchive& archive) { archive.Rows(wander_steps_rad_); }
+  void Transfer(LaneArchive& archive) { archive.Rows(wander_steps_rad_, quiet_); }
 
  private:
   void PickPose(const v1::Wander& wander, int steps, int lane, Random random,
                 Simulation* simulation);
 
+  // 1 in an episode with no push, kick or punch.
+  Lanes quiet_;
   std::vector<int> wandering_joints_;
   // How far each moves in a control step.
   std::vector<Lanes> wander_steps_rad_;

@@ -12,14 +12,15 @@ namespace stride {
 
 namespace {
 
-// With the longer of each delay at the curricula's two ends.
+// With the longest of each delay that the curricula ever give.
 v1::Randomization LongestDelays(const v1::Task& task) {
-  v1::Randomization longest = TaskAt(task, {}).randomization();
-  const v1::Randomization& last = task.randomization();
-  longest.mutable_actuation_delay_ms()->set_max(
-      std::max(longest.actuation_delay_ms().max(), last.actuation_delay_ms().max()));
-  longest.mutable_sensor_delay_ms()->set_max(
-      std::max(longest.sensor_delay_ms().max(), last.sensor_delay_ms().max()));
+  v1::Randomization longest;
+  for (const v1::Task& stage : ExtremesOf(task)) {
+    longest.mutable_actuation_delay_ms()->set_max(std::max(
+        longest.actuation_delay_ms().max(), stage.randomization().actuation_delay_ms().max()));
+    longest.mutable_sensor_delay_ms()->set_max(
+        std::max(longest.sensor_delay_ms().max(), stage.randomization().sensor_delay_ms().max()));
+  }
   return longest;
 }
 
@@ -41,6 +42,7 @@ Environment::Environment(std::shared_ptr<const CompiledTask> compiled,
       followers_(HasFootsteps(rules_) ? kLanes : 0, PlanFollower(task_)) {
   SetLevels({});
   CompileCritic();
+  CompileFallRules();
 }
 
 void Environment::SetLevels(const v1::Levels& levels) {
@@ -53,7 +55,7 @@ void Environment::SetLevels(const v1::Levels& levels) {
   }
   noise_half_widths_.clear();
   for (const ResolvedInput& input : compiled_->actor_inputs)
-    noise_half_widths_.insert(noise_half_widths_.end(), input.scales.size(),
+    noise_half_widths_.insert(noise_half_widths_.end(), input.input.scales_size(),
                               input.noise * task_.observation().noise_level());
   noise_half_widths_.resize(compiled_->path.frame_size());
 }
@@ -62,15 +64,39 @@ void Environment::CompileCritic() {
   if (rules_.observation().critic().empty()) return;
   ExpressionCompiler signals = Signals();
   ExpressionValue frame;
-  for (const ResolvedInput& input : compiled_->critic_inputs) {
+  for (const auto& [input, noise] : compiled_->critic_inputs) {
     const ExpressionValue scaled =
-        signals.Builtin("value * scale", {{"value", {signals.Builtin(input.kind->name).nodes}},
-                                          {"scale", signals.Constants(input.scales)}});
+        signals.Builtin("value * scale", {{"value", {CompileInput(input, &signals).value().nodes}},
+                                          {"scale", signals.Constants(View(input.scales()))}});
     std::ranges::copy(scaled.nodes, std::back_inserter(frame.nodes));
   }
   critic_frame_.resize(frame.nodes.size());
   signals.Output(frame, critic_frame_);
   make_critic_frame_ = signals.TakeProgram();
+}
+
+void Environment::CompileFallRules() {
+  if (rules_.episode().fall_when().empty()) return;
+  ExpressionCompiler signals = Signals();
+  ExpressionValue rules;
+  for (const auto& [name, text] : rules_.episode().fall_when())
+    rules.nodes.push_back(signals.Builtin(text).nodes[0]);
+  fall_rules_.resize(rules.nodes.size());
+  signals.Output(rules, fall_rules_);
+  apply_fall_rules_ = signals.TakeProgram();
+}
+
+LaneMask Environment::Fallen(LaneMask lanes, StepOutcome* outcome) {
+  const auto note = [&](LaneMask fallen) {
+    for (int lane = 0; lane < kLanes; ++lane) signals_.fell[lane] = HasLane(fallen, lane);
+    return fallen;
+  };
+  const LaneMask fallen = note(simulation_.Fallen(lanes, task_.episode()) | OffPlan(lanes));
+  if (fall_rules_.empty()) return fallen;
+  apply_fall_rules_.Run();
+  Diverge(LanesBeyond(fall_rules_, kLargestValue) & lanes & ~outcome->diverged,
+          "a rule of episode.fall_when", outcome);
+  return note(fallen | (LanesBeyond(fall_rules_, 0) & lanes));
 }
 
 void Environment::Prescribe(int lane, const Command& command, FootstepPlan plan) {
@@ -91,6 +117,11 @@ void Environment::Reset(LaneMask lanes) {
   }
   simulation_.Reset(lanes, task_.randomization(), task_.episode(), random_);
   MakeFrames(lanes);
+}
+
+void Environment::CutShort(LaneMask lanes) {
+  for (const int lane : EachLane(lanes))
+    limits_[lane] = 1 + random_.For(lane, Stream::kFirstEpisode).Below(limits_[lane]);
 }
 
 void Environment::BeginCommands(int lane) {
@@ -140,8 +171,7 @@ StepOutcome Environment::Step(LaneMask lanes, std::span<const float> actions,
     if (follower.next() != next) FollowPlan(lane);
     signals_.SetTargets(lane, follower.TargetsAt(stepper_.phase(lane)));
   }
-  const LaneMask fallen = simulation_.Fallen(lanes, task_.episode()) | OffPlan(lanes);
-  for (int lane = 0; lane < kLanes; ++lane) signals_.fell[lane] = HasLane(fallen, lane);
+  const LaneMask fallen = Fallen(lanes, &outcome);
   reward_->Evaluate();
   CheckReward(lanes & ~outcome.diverged, &outcome);
 

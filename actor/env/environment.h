@@ -46,8 +46,11 @@ class Environment {
 
   // Begins new episodes.
   void Reset(LaneMask lanes);
-  // Has a lane's episode time out after this many steps.
-  void Limit(int lane, int steps) { limits_[lane] = steps; }
+  // Gives new episodes random lengths, so that a run's time-outs do not come all at once.
+  void CutShort(LaneMask lanes);
+  bool IsCutShort(int lane) const {
+    return limits_[lane] < ControlSteps(task_, task_.episode().length_s());
+  }
   // Adds the policy's frame, as of the last Step or Reset, to its history.
   void Observe(LaneMask lanes) { stepper_.Observe(lanes); }
   // `actions` are [lane][joint], for at least these lanes.
@@ -59,7 +62,6 @@ class Environment {
   // As of the last Step or Reset.
   std::span<const Lanes> critic_frame() const { return critic_frame_; }
   int age(int lane) const { return ages_[lane]; }
-  int limit(int lane) const { return limits_[lane]; }
   // Along the lane's plan, as PlanFollower::Progress; 0 without footsteps.
   double PlanProgress(int lane) const {
     return followers_.empty() ? 0 : followers_[lane].Progress(stepper_.phase(lane));
@@ -77,6 +79,8 @@ class Environment {
 
  private:
   void CompileCritic();
+  void CompileFallRules();
+  LaneMask Fallen(LaneMask lanes, StepOutcome* outcome);
   void BeginCommands(int lane);
   void DrawCommands(int lane);
   void FollowPlan(int lane);
@@ -95,8 +99,8 @@ class Environment {
   StepSignals signals_;
   LaneRandom random_;
   std::optional<Reward> reward_;
-  BatchProgram make_critic_frame_;
-  std::vector<Lanes> critic_frame_;
+  BatchProgram make_critic_frame_, apply_fall_rules_;
+  std::vector<Lanes> critic_frame_, fall_rules_;
   std::vector<float> noise_half_widths_;
   std::array<int, kLanes> ages_{}, limits_{};
   // Not a number unless the lane steers toward a heading.

@@ -111,8 +111,9 @@ void Simulation::Punch(int lane, int body, const Vector3& force_world_n, double 
   SetLane(loads.torque_world_nm, lane, Vector3{});
 }
 
-void Simulation::Support(int lane, const Vector3& force_world_n, const Vector3& torque_world_nm) {
-  Punch(lane, robot().base, force_world_n, robot().timestep_s());
+void Simulation::Support(int lane, int body, const Vector3& force_world_n,
+                         const Vector3& torque_world_nm) {
+  Punch(lane, body, force_world_n, robot().timestep_s());
   SetLane(engine_->batch().loads.torque_world_nm, lane, torque_world_nm);
 }
 

@@ -46,8 +46,8 @@ class Simulation {
   void Push(int lane, double vx_world_m_s, double vy_world_m_s);
   void Kick(int lane, const Vector3& velocity_world_m_s, const Vector3& spin_base_rad_s);
   void Punch(int lane, int body, const Vector3& force_world_n, double duration_s);
-  // On the base, for the next physics step, as a hoist or a hand gives them. It ends any punch.
-  void Support(int lane, const Vector3& force_world_n, const Vector3& torque_world_nm);
+  // For the next physics step, as a hoist or a hand gives them. It ends any punch.
+  void Support(int lane, int body, const Vector3& force_world_n, const Vector3& torque_world_nm);
 
   // All of these describe the moment after the last reset or step.
   void Sense(SensorBatch* sensed) { sensors_.Read(exact_, actuators_.motors(), sensed); }

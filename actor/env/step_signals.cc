@@ -1,6 +1,7 @@
 #include "actor/env/step_signals.h"
 
-#include "actor/env/critic_inputs.h"
+#include "actor/env/task_inputs.h"
+#include "common/task/diagnostics.h"
 #include "common/task/task.h"
 
 namespace stride {
@@ -17,6 +18,10 @@ constexpr std::pair<std::string_view, std::string_view> kDerivedSignals[] = {
     {"upright", "clamp(-projected_gravity.z, 0, 0.7) / 0.7"},
     {"joint_target", "rest_pose + action_scale * actions"},
     {"foot_pos", "base_pos + foot_from_base"},
+    {"foot_up", "above_foot - foot_from_base"},
+    {"torso_up", "torso_probes[1] - torso_probes[0]"},
+    {"total_power", "step_work / dt"},
+    {"time", "age_steps * dt"},
     {"knee_pos", "base_pos + knee_from_base"},
     {"foot_yaw", "atan2((ahead_of_foot - foot_from_base).y, (ahead_of_foot - foot_from_base).x)"},
     {"foot_loaded", "dot(foot_force, foot_force) > contact_force^2"},
@@ -24,35 +29,30 @@ constexpr std::pair<std::string_view, std::string_view> kDerivedSignals[] = {
     {"swing_share", "(leg_phase - stance_fraction) / (1 - stance_fraction)"},
     // A footstep that does not lift leaves both feet down.
     {"clock_stance", "has_footsteps and not footstep_lifts[0] or leg_phase < stance_fraction"},
+    {"in_swing", "not (clock_stance or commanded_to_stand)"},
     {"sole_error", "norm(sole_pos - sole_target)"},
     {"added_mass", "(payload_factor - 1) * payload_link_mass"},
 };
 
-// Constants for each driven joint, and masks that choose among them.
-void BindJoints(const RobotModel& robot, const ControlPath& path, ExpressionCompiler* compiler) {
-  const auto bind = [&](const std::string& name, const auto& of_joint) {
-    std::vector<double> values;
-    for (const JointSpec& joint : robot.driven_joints())
-      values.push_back(std::invoke(of_joint, joint));
-    compiler->Bind(name, compiler->Constants(values));
-  };
-  bind("joint_min", &JointSpec::min_rad);
-  bind("joint_max", &JointSpec::max_rad);
-  bind("mirror_sign", &JointSpec::mirror_sign);
-  bind("axis_sign", &JointSpec::axis_sign);
-  bind("flex_share", &JointSpec::FlexShare);
-  bind("action_scale",
-       [&](const JointSpec& joint) { return path.ActionScaleRad(&joint - robot.joints.data()); });
-  bind("all_joints", [](const JointSpec&) { return true; });
-  bind("left_joints", [](const JointSpec& joint) { return joint.side == v1::SIDE_LEFT; });
-  bind("right_joints", [](const JointSpec& joint) { return joint.side == v1::SIDE_RIGHT; });
-  for (int role = 1; role <= v1::JointRole_MAX; ++role)
-    bind(RoleName(role), [&](const JointSpec& joint) { return joint.role == role; });
-  const ExpressionValue angles = compiler->Builtin("joint_angle");
-  ExpressionValue mirrored;
-  for (const JointSpec& joint : robot.driven_joints())
-    mirrored.nodes.push_back(angles.nodes[joint.mirror]);
-  compiler->Bind("mirror_angle", mirrored);
+void BindLinks(const Simulation& simulation, ExpressionCompiler* compiler) {
+  for (const auto& [function, text] : {std::pair{"link_pos", "base_pos + origin"},
+                                       {"link_ahead", "ahead - origin"},
+                                       {"link_up", "above - origin"}}) {
+    compiler->DefineLookup(
+        function,
+        [&simulation, text](ExpressionCompiler* in,
+                            const std::string& link) -> absl::StatusOr<ExpressionValue> {
+          const RobotModel& robot = simulation.robot();
+          const auto first = robot.link_probes.find(link);
+          if (first == robot.link_probes.end())
+            return Invalid(Unknown("link", link, robot.LinkNames()));
+          const auto probe = [&](int i) {
+            return in->Rows(simulation.physics().measured.probes_m[first->second + i], 3);
+          };
+          return in->Compile(text,
+                             {{"origin", probe(0)}, {"ahead", probe(1)}, {"above", probe(2)}});
+        });
+  }
 }
 
 void BindSimulation(const Simulation& simulation, ExpressionCompiler* compiler) {
@@ -69,6 +69,10 @@ void BindSimulation(const Simulation& simulation, ExpressionCompiler* compiler) 
   compiler->Bind("joint_torque", compiler->Rows(std::span(loads.torques_nm).first(robot.driven)));
   compiler->Bind("foot_from_base", probes(Probe::kFoot));
   compiler->Bind("ahead_of_foot", probes(Probe::kAheadOfFoot));
+  compiler->Bind("above_foot", probes(Probe::kAboveFoot));
+  compiler->Bind("torso_probes", probes(Probe::kTorso));
+  compiler->Bind("step_work", simulation.actuators().work_j());
+  compiler->Bind("foot_slip_power", measured.foot_slips_w);
   compiler->Bind("knee_from_base", probes(Probe::kKnee));
   compiler->Bind("sole_pos", simulation.soles_world_m());
   compiler->Bind("foot_vel", measured.foot_velocities_world_m_s);
@@ -87,11 +91,16 @@ void BindSimulation(const Simulation& simulation, ExpressionCompiler* compiler) 
 }  // namespace
 
 void StepSignals::Reset(int lane) {
-  for (auto* rows : {&air_s, &contact_s, &was_in_contact}) SetLane(*rows, lane, Vector3{});
-  SetLane(mean_velocity, lane, Vector3{});
+  for (auto* rows : {&air_s, &contact_s, &was_in_contact, &landed_after_s})
+    SetLane(*rows, lane, Vector3{});
+  for (auto* rows : {&previous_actions, &older_actions, &previous_speeds_rad_s})
+    SetLane(*rows, lane, JointValues{});
+  for (auto* rows : {&mean_velocity, &punch_world_n}) SetLane(*rows, lane, Vector3{});
+  penalized_links[lane] = fell[lane] = age_steps[lane] = 0;
 }
 
 void StepSignals::Remember(const PolicyStepper& stepper, const Simulation& simulation) {
+  std::ranges::copy(previous_actions, older_actions.begin());
   std::ranges::copy(stepper.actions(), previous_actions.begin());
   std::copy_n(simulation.physics().motion.joints_rad_s.begin(), previous_speeds_rad_s.size(),
               previous_speeds_rad_s.begin());
@@ -122,6 +131,10 @@ void StepSignals::Update(const Simulation& simulation) {
                    Unrotated<Lanes>({w * -1, x, y, z}, motion.spin_base_rad_s)[2]};
   for (int i = 0; i < 3; ++i)
     mean_velocity[i] = mean_velocity[i] + (now[i] - mean_velocity[i]) * (dt_s / kMeanVelocityTimeS);
+  age_steps = age_steps + 1;
+  Lanes punched;
+  for (int lane = 0; lane < kLanes; ++lane) punched[lane] = loads.forced_body[lane] != 0;
+  for (int i = 0; i < 3; ++i) punch_world_n[i] = punched * loads.force_world_n[i];
   for (int lane = 0; const Touches& touches : measured.touches)
     penalized_links[lane++] =
         touches.penalized.any() ? static_cast<float>(touches.penalized.count()) : 0;
@@ -133,16 +146,61 @@ void StepSignals::SetTargets(int lane, const FootTargets& targets) {
   moving_foot[lane] = static_cast<float>(targets.moving_foot);
 }
 
+void BindJointConstants(const RobotModel& robot, const ControlPath& path,
+                        ExpressionCompiler* compiler) {
+  const auto constants = [&robot](ExpressionCompiler* in, const auto& of_joint) {
+    std::vector<double> values;
+    for (const JointSpec& joint : robot.driven_joints())
+      values.push_back(std::invoke(of_joint, joint));
+    return in->Constants(values);
+  };
+  const auto bind = [&](const std::string& name, const auto& of_joint) {
+    compiler->Bind(name, constants(compiler, of_joint));
+  };
+  bind("joint_min", &JointSpec::min_rad);
+  bind("joint_max", &JointSpec::max_rad);
+  bind("joint_kp", &JointSpec::kp);
+  bind("torque_limit", &JointSpec::torque_limit_nm);
+  bind("mirror_sign", &JointSpec::mirror_sign);
+  bind("axis_sign", &JointSpec::axis_sign);
+  bind("flex_share", &JointSpec::FlexShare);
+  bind("action_scale",
+       [&](const JointSpec& joint) { return path.ActionScaleRad(&joint - robot.joints.data()); });
+  bind("all_joints", [](const JointSpec&) { return true; });
+  bind("left_joints", [](const JointSpec& joint) { return joint.side == v1::SIDE_LEFT; });
+  bind("right_joints", [](const JointSpec& joint) { return joint.side == v1::SIDE_RIGHT; });
+  for (const std::string& choice : RolesAndGroups()) bind(choice, std::bind_front(Covers, choice));
+  compiler->DefineLookup(
+      "joints",
+      [&robot, constants](ExpressionCompiler* in,
+                          const std::string& choice) -> absl::StatusOr<ExpressionValue> {
+        const auto covered = std::bind_front(Covers, choice);
+        if (std::ranges::none_of(robot.driven_joints(), covered))
+          return Invalid(Quoted(choice), " covers none of the driven joints, which are ",
+                         absl::StrJoin(NamesOf(robot.driven_joints()), ", "));
+        return constants(in, covered);
+      });
+}
+
 ExpressionCompiler BindStepSignals(const v1::Task& task, const ControlPath& path,
                                    const PolicyStepper& stepper, const Simulation& simulation,
                                    const StepSignals& signals) {
   ExpressionCompiler compiler;
   stepper.BindSignals(simulation.exact(), &compiler);
-  BindJoints(simulation.robot(), path, &compiler);
+  BindJointConstants(simulation.robot(), path, &compiler);
   BindSimulation(simulation, &compiler);
+  BindLinks(simulation, &compiler);
+  const ExpressionValue angles = compiler.Builtin("joint_angle");
+  ExpressionValue mirrored;
+  for (const JointSpec& joint : simulation.robot().driven_joints())
+    mirrored.nodes.push_back(angles.nodes[joint.mirror]);
+  compiler.Bind("mirror_angle", mirrored);
   compiler.Bind("stance_fraction", task.gait().stance_fraction());
   compiler.Bind("has_footsteps", HasFootsteps(task));
   compiler.Bind("previous_actions", compiler.Rows(signals.previous_actions));
+  compiler.Bind("older_actions", compiler.Rows(signals.older_actions));
+  compiler.Bind("age_steps", signals.age_steps);
+  compiler.Bind("punch_force", signals.punch_world_n);
   compiler.Bind("previous_joint_vel", compiler.Rows(signals.previous_speeds_rad_s));
   compiler.Bind("air_time", signals.air_s);
   compiler.Bind("contact_time", signals.contact_s);

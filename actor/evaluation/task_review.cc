@@ -4,9 +4,12 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
+#include "actor/env/expression_mirror.h"
 #include "actor/env/rewards/reward.h"
+#include "actor/evaluation/gait_sketch.h"
 #include "actor/evaluation/walk_test.h"
 #include "actor/model/kinematics.h"
+#include "common/task/idle_settings.h"
 #include "common/task/task.h"
 
 namespace stride {
@@ -16,9 +19,7 @@ namespace {
 Finding ReviewPose(const CompiledTask& compiled) {
   Kinematics kinematics(*compiled.test_robot);
   const RobotModel& robot = kinematics.robot();
-  const mjModel* model = kinematics.model();
-  mjData* data = kinematics.data();
-  mj_fwdVelocity(model, data);
+  const mjData* data = kinematics.data();
   const double com_x_m = VectorAt(data->subtree_com, robot.base)[0];
   double heel_m = INFINITY, toe_m = -INFINITY, tilt_m = 0;
   for (const auto& [foot, geom, radius_m] : robot.sole_spheres) {
@@ -37,19 +38,12 @@ Finding ReviewPose(const CompiledTask& compiled) {
   }
   if (tilt_m > 0.02)
     return {question, false, "the soles are not level; change the ankles' rest_rad"};
-  std::vector<double> support(model->nv);
-  for (int foot = 0; foot < 2; ++foot) {
-    Vector3 point_m = kinematics.SoleM(foot);
-    point_m[0] = com_x_m;
-    const Vector3 force_n{0, 0, -model->opt.gravity[2] * mj_getTotalmass(model) / 2};
-    mj_applyFT(model, data, force_n.data(), nullptr, point_m.data(), robot.feet[foot],
-               support.data());
-  }
+  const JointValues standing_nm = kinematics.StandingTorquesNm();
   Finding finding{question, true, ""};
   double worst = -1;
   for (const JointSpec& joint : robot.joints) {
     constexpr double kMostSagRad = 0.4;
-    const double torque_nm = std::abs(data->qfrc_bias[joint.dof_index] - support[joint.dof_index]);
+    const double torque_nm = std::abs(standing_nm[&joint - robot.joints.data()]);
     // Walking puts the whole weight on one leg.
     const double strain = std::max((joint.driven ? 2 : 1) * torque_nm / joint.torque_limit_nm,
                                    torque_nm / joint.kp / kMostSagRad);
@@ -128,75 +122,41 @@ Finding ReviewMirror(const CompiledTask& compiled) {
   return {question, true, "each joint and its mirror move in mirror image"};
 }
 
-// Sketches of a robot that stands, and then of a good gait: the same robot, given the commanded
-// velocity and swinging legs. Each line replaces a signal, and may use those before it.
-using Sketch = std::pair<const char*, std::string_view>;
-constexpr Sketch kStanding[] = {
-    {"base_lin_vel", "vec(0, 0, 0)"}, {"base_lin_vel_world", "base_lin_vel"},
-    {"base_ang_vel", "base_lin_vel"}, {"mean_velocity", "base_lin_vel"},
-    {"joint_vel", "0 * joint_vel"},   {"previous_joint_vel", "joint_vel"},
-    {"air_time", "list(0, 0)"},       {"landed_after", "air_time"},
-    {"contact_time", "list(10, 10)"}};
-constexpr Sketch kWalking[] = {
-    {"base_lin_vel", "command"},
-    {"base_lin_vel_world", "command"},
-    {"mean_velocity", "command"},
-    {"swing_time", "(1 - stance_fraction) * period"},
-    {"air_time", "max(swing_share, 0) * swing_time"},
-    {"contact_time", "(air_time == 0) * leg_phase * period"},
-    {"landed_after", "(air_time == 0 and contact_time < dt) * swing_time"},
-    {"foot_force", "(air_time == 0) * foot_force"},
-    {"arc", "sin(pi * air_time / swing_time)"},
-    {"arc_rate", "(air_time > 0) * pi / swing_time * cos(pi * air_time / swing_time)"},
-    {"feet_height", "feet_height + 0.06 * arc"},
-    {"foot_frame_height", "foot_frame_height + 0.06 * arc"},
-    {"joint_angle",
-     "joint_angle + 0.2 * flex_share * (left_joints * arc[left] + right_joints * arc[right])"},
-    {"joint_vel",
-     "0.2 * flex_share * (left_joints * arc_rate[left] + right_joints * arc_rate[right])"},
-    {"previous_joint_vel", "joint_vel"}};
-
-Finding ReviewIncentive(const std::shared_ptr<const CompiledTask>& compiled) {
+Finding ReviewSymmetry(const std::shared_ptr<const CompiledTask>& compiled) {
   const v1::Task& task = compiled->bundle.task();
-  const Command command{
-      std::lerp(std::max(0.0, task.commands().vx_m_s().min()), task.commands().vx_m_s().max(), 0.5),
-      0, 0};
-  Environment environment(compiled, compiled->test_robot, v1::ENGINE_MUJOCO, TestRules(task, {}));
-  environment.Prescribe(0, command);
-  environment.Reset(OnlyLane(0));
-  for (int step = 0; step < ControlSteps(task, 0.1); ++step)
-    environment.Step(OnlyLane(0), std::vector<float>(compiled->path.joints()));
-  const double period_s = compiled->path.PeriodS(command);
-  const int steps = ControlSteps(task, period_s);
-  std::array<double, 2> per_s{};
-  for (const bool walks : {false, true}) {
-    Lanes phase;
-    ExpressionCompiler signals = environment.Signals();
-    signals.Bind("phase", phase);
-    signals.Bind("period", period_s);
-    for (const auto& [name, text] : kStanding) signals.Bind(name, signals.Builtin(text));
-    for (const auto& [name, text] :
-         std::span<const Sketch>(kWalking).first(walks ? std::size(kWalking) : 0))
-      signals.Bind(name, signals.Builtin(text));
-    Reward reward(task.reward(), &signals);
-    for (int step = 0; step < steps; ++step) {
-      phase = Lanes::All((step + 0.5) / steps);
-      reward.Evaluate();
-      per_s[walks] += reward.total()[0] * task.control().rate_hz() / steps;
-    }
+  const Environment environment(compiled);
+  std::vector<std::string> lopsided;
+  for (const std::string& name : SortedKeys(task.reward().terms())) {
+    const v1::RewardTerm& term = task.reward().terms().at(name);
+    if (!term.has_expr()) continue;
+    const auto mirror = MirrorOf(term.expr(), {term.params().begin(), term.params().end()},
+                                 environment.Signals(), *compiled->robot);
+    if (!mirror || mirror->signs(0) < 0) lopsided.push_back(name);
   }
-  return {"does walking out-earn standing still?", per_s[1] > per_s[0] + 0.02 * std::abs(per_s[0]),
-          absl::StrFormat("at %.2f m/s a sketched walk earns %.2f a second, and standing %.2f",
-                          command.vx_m_s, per_s[1], per_s[0])};
+  return {"do the rewards treat left and right alike?", lopsided.empty(),
+          lopsided.empty() ? "each gives the same for a step's mirror image"
+                           : absl::StrCat("not ", absl::StrJoin(lopsided, ", "),
+                                          ", and ppo.mirror makes the policy symmetric")};
+}
+
+Finding ReviewEffects(const v1::Task& task) {
+  const std::vector<std::string> idle = IdleSettings(task);
+  return {"does every setting take effect?", idle.empty(),
+          idle.empty() ? "curricula, disturbances and commands all do" : absl::StrJoin(idle, "; ")};
 }
 
 }  // namespace
 
-std::vector<Finding> ReviewTask(const std::shared_ptr<const CompiledTask>& compiled) {
-  std::vector findings{ReviewPose(*compiled), ReviewGains(compiled), ReviewMirror(*compiled)};
+std::vector<Finding> ReviewTask(const std::shared_ptr<const CompiledTask>& compiled,
+                                const std::optional<v1::Levels>& levels) {
+  const v1::Task& task = compiled->bundle.task();
+  std::vector findings{ReviewPose(*compiled), ReviewGains(compiled), ReviewMirror(*compiled),
+                       ReviewEffects(task)};
+  if (task.ppo().mirror() != v1::MIRROR_NONE && !ExpressionsOf(task).empty())
+    findings.push_back(ReviewSymmetry(compiled));
   // The sketch of a walk follows neither footsteps nor a reference.
   if (!compiled->path.interface().has_stance() && !compiled->path.interface().has_reference())
-    findings.push_back(ReviewIncentive(compiled));
+    findings.push_back(ReviewIncentive(compiled, levels));
   return findings;
 }
 

@@ -15,7 +15,9 @@ struct Finding {
   std::string answer;
 };
 
-std::vector<Finding> ReviewTask(const std::shared_ptr<const CompiledTask>& compiled);
+// Rewards are those at these levels, or without any the task's own.
+std::vector<Finding> ReviewTask(const std::shared_ptr<const CompiledTask>& compiled,
+                                const std::optional<v1::Levels>& levels = std::nullopt);
 
 }  // namespace stride
 

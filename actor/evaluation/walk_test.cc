@@ -84,6 +84,31 @@ FootstepPlan TestPlan(const CompiledTask& compiled, const v1::TestSlice& slice, 
   return OnTheFloor(DrawPlan(TestMode(compiled, slice, index), recipe, random));
 }
 
+Shoves::Shoves(const v1::Task& task, const v1::Conditions& conditions, double length_s,
+               uint64_t seed, int index)
+    : speed_m_s_(conditions.shove_m_s()) {
+  if (!conditions.has_random_shoves())
+    planned_.emplace_back(ControlSteps(task, ShoveAtS(index)),
+                          conditions.shove_direction_deg() * kTwoPi / 360);
+  // Evenly spaced, and then each at any phase of the gait.
+  Random random(TestKey(seed, index), Stream::kPush, 0);
+  for (int count = conditions.random_shoves(), i = 1; i <= count; ++i) {
+    const double at_s = length_s * i / (count + 1) + random.Within(0.5);
+    planned_.emplace_back(ControlSteps(task, at_s), random.Within(kTwoPi / 2));
+  }
+}
+
+void Shoves::Apply(int step, int lane, Simulation* simulation) const {
+  for (const auto& [due, direction_rad] : planned_) {
+    if (step == due) Shove(lane, speed_m_s_, direction_rad, simulation);
+  }
+}
+
+void Shove(int lane, double speed_m_s, double direction_rad, Simulation* simulation) {
+  simulation->Kick(lane,
+                   Yawed({speed_m_s, 0, 0}, simulation->StateOf(lane).yaw_rad + direction_rad), {});
+}
+
 absl::StatusOr<std::unique_ptr<TestEpisodes>> TestEpisodes::Create(
     const std::shared_ptr<const CompiledTask>& compiled, const v1::TestSlice& slice) {
   ABSL_ASSIGN_OR_RETURN(auto robot, TestRobot(*compiled, slice.conditions()));
@@ -103,36 +128,17 @@ void TestEpisodes::Begin(int lane, uint64_t seed, int index, const Command& comm
   environment_.Seed(lane, TestKey(seed, index), 0);
   environment_.Prescribe(lane, command, std::move(plan));
   environment_.Reset(OnlyLane(lane));
-  const v1::Task& task = environment_.task();
-  shoves_[lane].clear();
-  if (!conditions_.has_random_shoves())
-    shoves_[lane].push_back(
-        {ControlSteps(task, ShoveAtS(index)), conditions_.shove_direction_deg() * kTwoPi / 360});
-  // Evenly spaced, and then each at any phase of the gait.
-  Random random(TestKey(seed, index), Stream::kPush, 0);
-  for (int count = conditions_.random_shoves(), i = 1; i <= count; ++i) {
-    const double at_s = length_s_ * i / (count + 1) + random.Within(0.5);
-    shoves_[lane].push_back({ControlSteps(task, at_s), random.Within(kTwoPi / 2)});
-  }
+  shoves_[lane] = {environment_.task(), conditions_, length_s_, seed, index};
 }
 
 LaneMask TestEpisodes::Step(LaneMask lanes, const Network& network,
                             const Simulation::Watcher& watcher) {
   environment_.Observe(lanes);
-  for (const int lane : EachLane(lanes)) {
-    for (const auto& [step, direction_rad] : shoves_[lane]) {
-      if (environment_.age(lane) == step) Shove(lane, conditions_.shove_m_s(), direction_rad);
-    }
-  }
+  for (const int lane : EachLane(lanes))
+    shoves_[lane].Apply(environment_.age(lane), lane, &environment_.simulation());
   const StepOutcome outcome = environment_.Step(
       lanes, environment_.stepper().Infer(network, std::bit_width(lanes)), watcher);
   return lanes & ~(outcome.fell | outcome.diverged);
-}
-
-void TestEpisodes::Shove(int lane, double speed_m_s, double direction_rad) {
-  Simulation& simulation = environment_.simulation();
-  simulation.Kick(lane, Yawed({speed_m_s, 0, 0}, simulation.StateOf(lane).yaw_rad + direction_rad),
-                  {});
 }
 
 absl::StatusOr<v1::TestResult> WalkTest::Run(const v1::TestSlice& slice, const Network& network,

@@ -33,6 +33,25 @@ inline uint64_t TestKey(uint64_t seed, int index) {
   return Random(seed, Stream::kTest, index).Next();
 }
 
+// The shoves of one episode.
+class Shoves {
+ public:
+  Shoves() = default;
+  Shoves(const v1::Task& task, const v1::Conditions& conditions, double length_s, uint64_t seed,
+         int index);
+
+  // Before each control step.
+  void Apply(int step, int lane, Simulation* simulation) const;
+
+ private:
+  double speed_m_s_ = 0;
+  // Each one's step and direction.
+  std::vector<std::pair<int, double>> planned_;
+};
+
+// The direction is from the robot's heading.
+void Shove(int lane, double speed_m_s, double direction_rad, Simulation* simulation);
+
 // Episodes of a test, side by side: the mean action, and exact sensors.
 class TestEpisodes {
  public:
@@ -45,8 +64,6 @@ class TestEpisodes {
   // One control step. Returns those of these lanes that are still up.
   LaneMask Step(LaneMask lanes, const Network& network,
                 const Simulation::Watcher& watcher = nullptr);
-  // The direction is from the robot's heading.
-  void Shove(int lane, double speed_m_s, double direction_rad);
 
   Environment& environment() { return environment_; }
 
@@ -54,15 +71,10 @@ class TestEpisodes {
   TestEpisodes(const std::shared_ptr<const CompiledTask>& compiled,
                std::shared_ptr<const RobotModel> robot, const v1::TestSlice& slice);
 
-  struct PlannedShove {
-    int step;
-    double direction_rad;
-  };
-
   const v1::Conditions conditions_;
   const double length_s_;
   Environment environment_;
-  std::array<std::vector<PlannedShove>, kLanes> shoves_;
+  std::array<Shoves, kLanes> shoves_;
 };
 
 // Runs and measures test episodes. For one thread.

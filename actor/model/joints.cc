@@ -23,12 +23,6 @@ constexpr Group kGroups[] = {{"wrists", v1::JOINT_ROLE_WRIST_PITCH, v1::JOINT_RO
                              {"waist", v1::JOINT_ROLE_WAIST_YAW, v1::JOINT_ROLE_WAIST_ROLL},
                              {"head", v1::JOINT_ROLE_HEAD_YAW, v1::JOINT_ROLE_HEAD_ROLL}};
 
-std::vector<std::string> RolesAndGroups() {
-  std::vector<std::string> names = NamesOf(kGroups);
-  for (int role = 1; role <= v1::JointRole_MAX; ++role) names.push_back(RoleName(role));
-  return names;
-}
-
 // A role or group may be one that this robot lacks, so that a task serves many robots.
 void CheckChoice(const std::string& key, const std::string& choice,
                  std::span<const JointSpec> joints, Diagnostics* diagnostics) {
@@ -88,6 +82,8 @@ void ApplyTask(const v1::Control& control, std::span<JointSpec> joints) {
       joint.rest_rad = (mirrored ? joint.mirror_sign : 1) * control.pose_rad().at(*choice);
       joint.pose_key = Child("control.pose_rad", *choice);
     }
+    joint.kp = ValueFor(joint, control.kp(), joints).value_or(joint.kp);
+    joint.kd = ValueFor(joint, control.kd(), joints).value_or(joint.kd);
     if (!joint.driven) continue;
     joint.action_scale_rad = ValueFor(joint, control.action_scales_rad(), joints);
     joint.kp *= control.stiffness_factor();
@@ -135,6 +131,12 @@ std::string RoleName(int role) {
   return YamlName(v1::JointRole_descriptor()->FindValueByNumber(role));
 }
 
+std::vector<std::string> RolesAndGroups() {
+  std::vector<std::string> names = NamesOf(kGroups);
+  for (int role = 1; role <= v1::JointRole_MAX; ++role) names.push_back(RoleName(role));
+  return names;
+}
+
 bool Covers(const std::string& choice, const JointSpec& joint) {
   const auto* group = std::ranges::find(kGroups, choice, &Group::name);
   return choice == joint.name || choice == RoleName(joint.role) ||
@@ -169,7 +171,9 @@ std::vector<JointSpec> ListJoints(const v1::TaskBundle& bundle, Diagnostics* dia
   }
   for (const auto& [key, entries] :
        {std::pair{"control.action_scales_rad", &control.action_scales_rad()},
-        {"control.pose_rad", &control.pose_rad()}}) {
+        {"control.pose_rad", &control.pose_rad()},
+        {"control.kp", &control.kp()},
+        {"control.kd", &control.kd()}}) {
     for (const std::string& choice : SortedKeys(*entries))
       CheckChoice(Child(key, choice), choice, joints, diagnostics);
   }

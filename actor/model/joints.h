@@ -55,6 +55,7 @@ std::optional<double> ValueFor(const JointSpec& joint,
 // As a task writes it, such as "hip_yaw".
 std::string RoleName(int role);
 
+std::vector<std::string> RolesAndGroups();
 // Whether a task's name, role, group or pattern covers this joint.
 bool Covers(const std::string& choice, const JointSpec& joint);
 bool AnyCovers(const google::protobuf::RepeatedPtrField<std::string>& choices,

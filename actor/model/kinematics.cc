@@ -22,4 +22,20 @@ Vector3 Kinematics::SoleM(int foot) const {
   return mean_m;
 }
 
+JointValues Kinematics::StandingTorquesNm() const {
+  mj_fwdVelocity(model(), data());
+  std::vector<double> support(model()->nv);
+  for (int foot = 0; foot < 2; ++foot) {
+    Vector3 point_m = SoleM(foot);
+    point_m[0] = Points().com_base_m[0];
+    const Vector3 force_n{0, 0, -model()->opt.gravity[2] * mj_getTotalmass(model()) / 2};
+    mj_applyFT(model(), data(), force_n.data(), nullptr, point_m.data(), robot_.feet[foot],
+               support.data());
+  }
+  JointValues torques_nm{};
+  for (int j = 0; const JointSpec& joint : robot_.joints)
+    torques_nm[j++] = data()->qfrc_bias[joint.dof_index] - support[joint.dof_index];
+  return torques_nm;
+}
+
 }  // namespace stride

@@ -18,6 +18,8 @@ class Kinematics {
 
   // The middle of a sole's underside.
   Vector3 SoleM(int foot) const;
+  // What holds the pose, with half the weight on each sole under the centre of mass.
+  JointValues StandingTorquesNm() const;
   BodyPoints Points() const {
     return {VectorAt(data_->subtree_com, robot_.base), {SoleM(0), SoleM(1)}};
   }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "actor/model/kinematics.h"
+#include "common/task/task.h"
 
 namespace stride {
 
@@ -133,13 +134,21 @@ absl::Status WeldChosen(const v1::TaskBundle& bundle, const v1::Physics& physics
   return absl::OkStatus();
 }
 
-void PlaceProbes(RobotModel* out) {
+void PlaceProbes(const v1::Task& task, RobotModel* out) {
   const mjModel& model = *out->nominal;
+  const Kinematics rest(*out);
+  const auto toward = [&](int body, const Vector3& direction) {
+    const auto [w, x, y, z] = QuaternionAt(rest.data()->xquat, body);
+    return Probe{body, Quaternion{w, -x, -y, -z}.BodyToWorld(direction)};
+  };
   out->probes.resize(Probe::kFirstSphere);
   for (int foot = 0; foot < 2; ++foot) {
     out->probes[Probe::kFoot + foot] = out->probes[Probe::kKnee + foot] = {out->feet[foot]};
     out->probes[Probe::kAheadOfFoot + foot] = {out->feet[foot], {1, 0, 0}};
+    out->probes[Probe::kAboveFoot + foot] = toward(out->feet[foot], {0, 0, 1});
   }
+  out->probes[Probe::kTorso] = {out->payload};
+  out->probes[Probe::kTorso + 1] = toward(out->payload, {0, 0, 1});
   for (const JointSpec& joint : out->joints) {
     if (joint.role == v1::JOINT_ROLE_KNEE)
       out->probes[Probe::kKnee + (joint.side == v1::SIDE_RIGHT)] = {
@@ -147,6 +156,16 @@ void PlaceProbes(RobotModel* out) {
   }
   for (const SoleSphere& sphere : out->sole_spheres)
     out->probes.push_back({out->feet[sphere.foot], VectorAt(model.geom_pos, sphere.geom)});
+  std::string texts;
+  for (const std::string& text : ExpressionsOf(task)) texts += text;
+  std::ranges::replace(texts, '\'', '"');
+  for (const std::string& link : NamesIn(model, mjOBJ_BODY, out->bodies_end())) {
+    if (texts.find('"' + link + '"') == std::string::npos) continue;
+    const int body = mj_name2id(&model, mjOBJ_BODY, link.c_str());
+    out->link_probes[link] = static_cast<int>(out->probes.size());
+    out->probes.insert(out->probes.end(),
+                       {{body}, toward(body, {1, 0, 0}), toward(body, {0, 0, 1})});
+  }
 }
 
 void MeasureRestPose(RobotModel* out) {
@@ -182,7 +201,7 @@ absl::StatusOr<std::shared_ptr<RobotModel>> RobotModel::Build(const v1::TaskBund
   robot->substeps =
       static_cast<int>(std::ceil(physics.rate_hz() / robot->control.rate_hz() - 1e-9));
   robot->nominal->opt.timestep = 1 / (robot->control.rate_hz() * robot->substeps);
-  PlaceProbes(robot.get());
+  PlaceProbes(bundle.task(), robot.get());
   MeasureRestPose(robot.get());
   return robot;
 }
@@ -191,6 +210,10 @@ JointValues RobotModel::RestPose() const {
   JointValues pose_rad{};
   std::ranges::transform(joints, pose_rad.begin(), &JointSpec::rest_rad);
   return pose_rad;
+}
+
+std::vector<std::string> RobotModel::LinkNames() const {
+  return NamesIn(*nominal, mjOBJ_BODY, bodies_end());
 }
 
 std::string RobotModel::PayloadProblem(double added_kg) const {

@@ -2,6 +2,7 @@
 #define STRIDE_ACTOR_MODEL_ROBOT_MODEL_H_
 
 #include <array>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -19,8 +20,10 @@ struct BodyRole {
 
 // A point of a body, whose place an engine reports.
 struct Probe {
-  // The first probes come in pairs, left and then right. The soles' spheres follow them.
-  static constexpr int kFoot = 0, kAheadOfFoot = 2, kKnee = 4, kFirstSphere = 6;
+  // The first probes come in pairs: left and then right, or the torso and a point above it. The
+  // soles' spheres follow them. "Above" is a metre up in the rest pose.
+  static constexpr int kFoot = 0, kAheadOfFoot = 2, kKnee = 4, kAboveFoot = 6, kTorso = 8,
+                       kFirstSphere = 10;
 
   int body;
   Vector3 position_body_m{};
@@ -46,6 +49,7 @@ struct RobotModel {
   int bodies_end() const { return static_cast<int>(nominal->nbody) - ground.treads; }
   double timestep_s() const { return nominal->opt.timestep; }
   JointValues RestPose() const;
+  std::vector<std::string> LinkNames() const;
   // Why the payload link cannot take this change of mass; or nothing.
   std::string PayloadProblem(double added_kg) const;
 
@@ -64,6 +68,9 @@ struct RobotModel {
   std::array<int, 2> feet{};
   std::vector<SoleSphere> sole_spheres;
   std::vector<Probe> probes;
+  // For each link that the task's expressions name, the first of three probes: its origin, and the
+  // points a metre ahead of it and above it in the rest pose.
+  std::map<std::string, int> link_probes;
   int substeps = 1;
   // Of the base, in the rest pose on level ground.
   double rest_height_m = 0;

@@ -1,12 +1,13 @@
 #include "actor/model/scene.h"
 
+#include <tinyxml2.h>
+
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
 #include "actor/model/model_file.h"
 #include "actor/model/stairs.h"
 #include "actor/model/terrain.h"
@@ -25,9 +26,13 @@ std::vector<mjsGeom*> GeomsOf(mjsBody* body, bool with_descendants) {
 }
 
 // MuJoCo reads included files while parsing, and keeps no trace of them.
-bool NamesAFile(std::string_view mjcf) {
-  for (const std::string_view part : absl::StrSplit(mjcf, "-->")) {
-    if (absl::StrContains(part.substr(0, part.find("<!--")), "file=")) return true;
+bool NamesAFile(const tinyxml2::XMLElement* element) {
+  for (; element != nullptr; element = element->NextSiblingElement()) {
+    for (const auto* attribute = element->FirstAttribute(); attribute != nullptr;
+         attribute = attribute->Next()) {
+      if (absl::StartsWithIgnoreCase(attribute->Name(), "file")) return true;
+    }
+    if (NamesAFile(element->FirstChildElement())) return true;
   }
   return false;
 }
@@ -121,7 +126,11 @@ absl::Status Weld(std::span<const JointSpec> welded, mjSpec* spec) {
 absl::StatusOr<Owned<mjSpec>> ParseOwnModel(const v1::TaskBundle& bundle) {
   TameMujoco();
   // A run, its actors and its policies have this text and no other file.
-  if (NamesAFile(bundle.mjcf()))
+  tinyxml2::XMLDocument document;
+  if (document.Parse(bundle.mjcf().c_str()) != tinyxml2::XML_SUCCESS)
+    return Invalid("line ", document.ErrorLineNum(), ": not well-formed XML (",
+                   document.ErrorName(), ")");
+  if (NamesAFile(document.RootElement()))
     return Invalid(
         "the model names another file, but must be whole in one; `stride import` makes it so");
   std::array<char, 1000> error{};

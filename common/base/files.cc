@@ -59,9 +59,8 @@ absl::StatusOr<std::string> ReadFile(const Path& path, size_t max_bytes) {
 }
 
 absl::Status WriteFileAtomically(const Path& path, std::string_view contents, bool owner_only) {
-  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
-  const Path draft =
-      folder / absl::StrCat(".", path.filename().string(), ".", syscall(SYS_gettid), ".part");
+  const Path draft = path.parent_path() /
+                     absl::StrCat(".", path.filename().string(), ".", syscall(SYS_gettid), ".part");
   const Descriptor file(
       open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, owner_only ? 0600 : 0666));
   if (!file || !file.Write(contents) || fsync(file.get()) != 0 ||
@@ -70,6 +69,11 @@ absl::Status WriteFileAtomically(const Path& path, std::string_view contents, bo
     unlink(draft.c_str());
     return status;
   }
+  return SyncFolderOf(path);
+}
+
+absl::Status SyncFolderOf(const Path& path) {
+  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
   const Descriptor listing(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   return listing && fsync(listing.get()) == 0 ? absl::OkStatus() : FileError(folder);
 }

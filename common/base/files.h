@@ -20,6 +20,9 @@ absl::StatusOr<std::string> ReadFile(const Path& path, size_t max_bytes);
 absl::Status WriteFileAtomically(const Path& path, std::string_view contents,
                                  bool owner_only = false);
 
+// Blocks until the file's name is on disk.
+absl::Status SyncFolderOf(const Path& path);
+
 // For a command's output: refuses a file that is there, unless it is empty or is the command's own
 // earlier output, which `what` names.
 absl::Status CheckReplaceable(const Path& path, std::string_view what,

@@ -33,6 +33,7 @@ enum class Stream : uint64_t {
   kWander,
   kInputNoise,
   kActionNoise,
+  kQuiet,
 };
 
 // SplitMix64, keyed by a seed, a purpose and a counter. Its draws are the same with any standard

@@ -12,6 +12,10 @@ constexpr std::pair<std::string_view, std::string_view> kFunctions[] = {
     {"pi", "3.14159265358979"},
     {"clamp(x, low, high)", "min(max(x, low), high)"},
     {"tan(x)", "sin(x) / cos(x)"},
+    {"tanh(x)", "1 - 2 / (exp(2 * clamp(x, -20, 20)) + 1)"},
+    {"acos(x)", "pi / 2 - asin(x)"},
+    {"sign(x)", "(x > 0) - (x < 0)"},
+    {"length(x)", "sqrt(sum(x^2))"},
     {"mean(x)", "sum(x) / count(x)"},
     {"norm(v)", "sqrt(dot(v, v))"},
     {"wrap(angle)", "angle - 2 * pi * floor(angle / (2 * pi) + 0.5)"},
@@ -54,7 +58,23 @@ void ExpressionCompiler::Define(std::string_view head, std::string_view text) {
 
 absl::StatusOr<ExpressionValue> ExpressionCompiler::Compile(std::string_view text,
                                                             const Names& parameters) {
-  return ExpressionParser(this, text, parameters).Parse();
+  // A lookup may compile a text of its own in the middle of this one.
+  const size_t outer_limit = std::exchange(graph_limit_, graph_.size() + kMaxExpressionOperations);
+  auto value = ExpressionParser(this, text, parameters).Parse();
+  graph_limit_ = outer_limit;
+  return value;
+}
+
+std::optional<std::vector<double>> ExpressionCompiler::ConstantsOf(const std::string& name) const {
+  const auto found = names_.find(name);
+  if (found == names_.end()) return std::nullopt;
+  std::vector<double> values;
+  for (const OperationGraph::Node node : found->second.nodes) {
+    const std::optional<float> value = graph_.ConstantOf(node);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  return values;
 }
 
 void ExpressionCompiler::Output(const ExpressionValue& value, std::span<Lanes> rows) {

@@ -1,13 +1,11 @@
 // A small language for inputs and rewards, which compiles to operations on a batch.
-//
-// A value is a list of entries, such as joints or feet, and each entry has one or more components.
-// Operators and functions work on each number, and repeat a value with one entry or component to
-// fit the other. `v.x` and `v.xy` pick components, `v[0]` an entry, and `v[mask]` those entries
-// for which a constant mask is true.
+// docs/expressions.md describes it.
 #ifndef STRIDE_COMMON_EXPRESSION_COMPILER_H_
 #define STRIDE_COMMON_EXPRESSION_COMPILER_H_
 
+#include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +15,12 @@
 
 namespace stride {
 
+inline constexpr size_t kMaxExpressionBytes = 4000;
+inline constexpr int kMaxExpressionDepth = 32;
+// In any one value; and operations that one expression may add to a program.
+inline constexpr size_t kMaxExpressionNumbers = 1024, kMaxExpressionOperations = 20000;
+
+// A list of entries, such as joints or feet, each of one or more components.
 struct ExpressionValue {
   int entries() const { return static_cast<int>(nodes.size()) / components; }
   // Repeating a single entry or component.
@@ -33,6 +37,14 @@ struct ExpressionValue {
 class ExpressionCompiler {
  public:
   using Names = std::map<std::string, ExpressionValue, std::less<>>;
+
+  using Lookup =
+      std::function<absl::StatusOr<ExpressionValue>(ExpressionCompiler*, const std::string&)>;
+  struct Mistake {
+    // In the text, from 0.
+    size_t offset = 0;
+    std::string cause;
+  };
 
   // With the functions that every expression has.
   ExpressionCompiler();
@@ -54,9 +66,23 @@ class ExpressionCompiler {
   // used, and must outlive this.
   void Define(std::string_view head, std::string_view text);
 
+  // A function of one quoted text, such as joints("left_*"). Each call is then a name of its own.
+  void DefineLookup(const std::string& name, Lookup lookup) { lookups_[name] = std::move(lookup); }
+  // The names that an error offers.
+  void Advertise(std::vector<std::string> names) { advertised_ = std::move(names); }
+  bool Knows(std::string_view name) const {
+    return names_.contains(name) || definitions_.contains(name);
+  }
+
   // An error names the column. `parameters` hide other names.
   absl::StatusOr<ExpressionValue> Compile(std::string_view text, const Names& parameters = {});
-  // For a text of Stride's own, which is known to compile.
+  // Of the last Compile that failed.
+  const Mistake& mistake() const { return mistake_; }
+  // The names that texts have read since the last call. A definition's own count on its first use.
+  std::set<std::string, std::less<>> TakeUsedNames() { return std::exchange(used_, {}); }
+  // The numbers of a name that has been used, if they are constants.
+  std::optional<std::vector<double>> ConstantsOf(const std::string& name) const;
+  // For a text that is known to compile.
   ExpressionValue Builtin(std::string_view text, const Names& parameters = {}) {
     return Compile(text, parameters).value();
   }
@@ -76,6 +102,12 @@ class ExpressionCompiler {
   OperationGraph graph_;
   Names names_;
   std::map<std::string, Definition, std::less<>> definitions_;
+  std::map<std::string, Lookup, std::less<>> lookups_;
+  std::vector<std::string> advertised_;
+  std::set<std::string, std::less<>> used_;
+  Mistake mistake_;
+  // The size of the graph at which the text in hand is refused.
+  size_t graph_limit_ = 0;
   std::vector<OperationGraph::Output> outputs_;
 };
 

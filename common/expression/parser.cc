@@ -28,6 +28,7 @@ constexpr std::pair<std::string_view, int> kInfixes[] = {
     {"or", 1}, {"and", 2}, {"<=", 4}, {">=", 4}, {"==", 4}, {"!=", 4},
     {"<", 4},  {">", 4},   {"+", 5},  {"-", 5},  {"*", 6},  {"/", 6}};
 constexpr int kNotPrecedence = 3;
+constexpr size_t kLongestShown = 80;
 
 bool IsInWord(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
@@ -47,9 +48,12 @@ int CommonSize(const std::vector<ExpressionValue>& values, const auto& size_of) 
 using Result = absl::StatusOr<ExpressionValue>;
 
 Result ExpressionParser::Parse() {
+  if (text_.size() > kMaxExpressionBytes)
+    return Mistake("an expression may have at most ", kMaxExpressionBytes, " characters");
   ABSL_ASSIGN_OR_RETURN(Value value, Binary(0));
   Take("");
   if (next_ < text_.size()) return Mistake("expected an operator or the end");
+  ABSL_RETURN_IF_ERROR(CheckSize(value.nodes.size()));
   return value;
 }
 
@@ -75,10 +79,30 @@ absl::Status ExpressionParser::Expect(std::string_view token) {
   return Take(token) ? absl::OkStatus() : Mistake("expected `", token, "`");
 }
 
+absl::Status ExpressionParser::CheckSize(size_t numbers) const {
+  if (numbers > kMaxExpressionNumbers)
+    return Mistake("a value may have at most ", kMaxExpressionNumbers, " numbers");
+  if (graph_.size() > compiler_.graph_limit_)
+    return Mistake("an expression may take at most ", kMaxExpressionOperations, " operations");
+  return absl::OkStatus();
+}
+
+Result ExpressionParser::Nested(const std::function<Result()>& parse) {
+  if (depth_ == kMaxExpressionDepth)
+    return Mistake("an expression may be nested at most ", kMaxExpressionDepth, " deep");
+  ++depth_;
+  Result result = parse();
+  --depth_;
+  return result;
+}
+
 Result ExpressionParser::Binary(int least_precedence) {
   const bool negated = least_precedence <= kNotPrecedence && Take("not");
-  ABSL_ASSIGN_OR_RETURN(Value left, negated ? Binary(kNotPrecedence) : Unary());
-  if (negated) left = *Each(kEqual, {left, compiler_.Constant(0)});
+  ABSL_ASSIGN_OR_RETURN(Value left,
+                        negated ? Nested([&] { return Binary(kNotPrecedence); }) : Unary());
+  if (negated) {
+    ABSL_ASSIGN_OR_RETURN(left, Each(kEqual, {left, compiler_.Constant(0)}));
+  }
   for (;;) {
     const auto* infix = std::ranges::find_if(kInfixes, [&](const auto& row) {
       return row.second >= least_precedence && Take(row.first);
@@ -93,12 +117,12 @@ Result ExpressionParser::Binary(int least_precedence) {
 
 Result ExpressionParser::Unary() {
   if (Take("-")) {
-    ABSL_ASSIGN_OR_RETURN(const Value value, Unary());
+    ABSL_ASSIGN_OR_RETURN(const Value value, Nested([&] { return Unary(); }));
     return Each(kSubtract, {compiler_.Constant(0), value});
   }
   ABSL_ASSIGN_OR_RETURN(Value base, Postfix());
   if (!Take("^")) return base;
-  ABSL_ASSIGN_OR_RETURN(const Value exponent, Unary());
+  ABSL_ASSIGN_OR_RETURN(const Value exponent, Nested([&] { return Unary(); }));
   return Power(base, exponent);
 }
 
@@ -108,7 +132,7 @@ Result ExpressionParser::Postfix() {
     if (Take(".")) {
       ABSL_ASSIGN_OR_RETURN(value, Components(value, Word()));
     } else if (Take("[")) {
-      ABSL_ASSIGN_OR_RETURN(const Value index, Binary(0));
+      ABSL_ASSIGN_OR_RETURN(const Value index, Nested([&] { return Binary(0); }));
       ABSL_RETURN_IF_ERROR(Expect("]"));
       ABSL_ASSIGN_OR_RETURN(value, Entries(value, index));
     } else {
@@ -119,25 +143,31 @@ Result ExpressionParser::Postfix() {
 
 Result ExpressionParser::Primary() {
   if (Take("(")) {
-    ABSL_ASSIGN_OR_RETURN(Value value, Binary(0));
+    ABSL_ASSIGN_OR_RETURN(Value value, Nested([&] { return Binary(0); }));
     ABSL_RETURN_IF_ERROR(Expect(")"));
     return value;
   }
   Take("");
-  if (next_ < text_.size() && absl::ascii_isdigit(text_[next_])) {
+  if (next_ < text_.size() && (absl::ascii_isdigit(text_[next_]) || text_[next_] == '.')) {
     float number = 0;
     const auto [end, error] = std::from_chars(&text_[next_], text_.data() + text_.size(), number);
-    if (error != std::errc()) return Mistake("this number is out of range");
+    if (error != std::errc())
+      return Mistake(error == std::errc::invalid_argument ? "expected a number"
+                                                          : "this number is out of range");
     next_ = end - text_.data();
     return compiler_.Constant(number);
   }
   const std::string_view name = Word();
   const size_t start = token_start_;
   if (name.empty()) return Mistake("expected a number, a name or `(`");
-  if (!Take("(")) return Name(name);
+  if (!Take("(")) {
+    token_start_ = start;
+    return Name(name);
+  }
+  if (Take("\"") || Take("'")) return Quoted(name, text_[token_start_]);
   std::vector<Value> arguments;
   do {
-    ABSL_ASSIGN_OR_RETURN(arguments.emplace_back(), Binary(0));
+    ABSL_ASSIGN_OR_RETURN(arguments.emplace_back(), Nested([&] { return Binary(0); }));
   } while (Take(","));
   ABSL_RETURN_IF_ERROR(Expect(")"));
   token_start_ = start;
@@ -145,20 +175,46 @@ Result ExpressionParser::Primary() {
 }
 
 Result ExpressionParser::Name(std::string_view name) {
-  for (const auto* names : {&parameters_, &std::as_const(compiler_.names_)}) {
-    if (const auto found = names->find(name); found != names->end()) return found->second;
-  }
+  if (const auto found = parameters_.find(name); found != parameters_.end()) return found->second;
+  compiler_.used_.emplace(name);
+  if (const auto found = compiler_.names_.find(name); found != compiler_.names_.end())
+    return found->second;
   const auto found = compiler_.definitions_.find(name);
-  if (found == compiler_.definitions_.end() || !found->second.parameters.empty())
-    return Mistake("unknown signal '", name, "'");
+  if (found == compiler_.definitions_.end() || !found->second.parameters.empty()) {
+    return Mistake("unknown signal '", name.substr(0, kLongestShown), "'",
+                   compiler_.advertised_.empty() ? "" : "; valid choices: ",
+                   absl::StrJoin(compiler_.advertised_, ", "));
+  }
   ABSL_ASSIGN_OR_RETURN(Value value, Expand(found->second.text, {}));
   return compiler_.names_[found->first] = std::move(value);
+}
+
+Result ExpressionParser::Quoted(std::string_view function, char quote) {
+  const size_t start = token_start_, end = text_.find(quote, next_);
+  if (end == std::string_view::npos) return Mistake("this quote is never closed");
+  const std::string text(text_.substr(next_, end - next_)),
+      name = absl::StrCat(function, "(\"", text, "\")");
+  next_ = end + 1;
+  ABSL_RETURN_IF_ERROR(Expect(")"));
+  token_start_ = start;
+  if (parameters_.contains(name) || compiler_.names_.contains(name)) return Name(name);
+  const auto lookup = compiler_.lookups_.find(function);
+  if (lookup == compiler_.lookups_.end()) {
+    std::vector<std::string_view> names;
+    for (const auto& entry : compiler_.lookups_) names.push_back(entry.first);
+    return Mistake("no function '", function.substr(0, kLongestShown),
+                   "' takes a quoted name here; valid choices: ", absl::StrJoin(names, ", "));
+  }
+  const Result value = lookup->second(&compiler_, text);
+  if (!value.ok()) return Mistake(value.status().message());
+  compiler_.names_[name] = *value;
+  return Name(name);
 }
 
 Result ExpressionParser::Expand(std::string_view text,
                                 const ExpressionCompiler::Names& parameters) {
   Result result = ExpressionParser(&compiler_, text, parameters).Parse();
-  return result.ok() ? result : Mistake("in `", text, "`, ", result.status().message());
+  return result.ok() ? result : Mistake(std::string(compiler_.mistake_.cause));
 }
 
 Result ExpressionParser::Call(std::string_view name, const std::vector<Value>& arguments) {
@@ -182,7 +238,9 @@ Result ExpressionParser::Call(std::string_view name, const std::vector<Value>& a
   }
   const auto found = compiler_.definitions_.find(name);
   if (found == compiler_.definitions_.end() || found->second.parameters.size() != arguments.size())
-    return Mistake("no function '", name, "' takes ", arguments.size(), " arguments");
+    return Mistake("no function '", name.substr(0, kLongestShown), "' takes ", arguments.size(),
+                   " arguments",
+                   compiler_.lookups_.contains(name) ? "; put the name in quotes" : "");
   ExpressionCompiler::Names given;
   for (size_t i = 0; i < arguments.size(); ++i) given[found->second.parameters[i]] = arguments[i];
   return Expand(found->second.text, given);
@@ -208,10 +266,14 @@ Result ExpressionParser::Power(const Value& base, const Value& exponent) {
   constexpr int kMostFactors = 8;
   const float whole =
       exponent.nodes.size() == 1 ? graph_.ConstantOf(exponent.nodes[0]).value_or(0) : 0;
+  if (whole <= -1 && whole >= -kMostFactors && whole == std::floor(whole))
+    return Expand("1 / x^-y", {{"x", base}, {"y", exponent}});
   if (!(whole >= 1 && whole <= kMostFactors && whole == std::floor(whole)))
     return Expand("if(y == 0, 1, exp(y * log(x)))", {{"x", base}, {"y", exponent}});
   Value product = base;
-  for (int i = 1; i < static_cast<int>(whole); ++i) product = *Each(kMultiply, {product, base});
+  for (int i = 1; i < static_cast<int>(whole); ++i) {
+    ABSL_ASSIGN_OR_RETURN(product, Each(kMultiply, {product, base}));
+  }
   return product;
 }
 
@@ -220,6 +282,7 @@ Result ExpressionParser::Components(const Value& value, std::string_view letters
   if (value.components == 1 || letters.empty() || letters.find_first_not_of(valid) != letters.npos)
     return Mistake(value.components == 1 ? "this is not a vector"
                                          : absl::StrCat("expected letters of `", valid, "`"));
+  ABSL_RETURN_IF_ERROR(CheckSize(std::max(1, value.entries()) * letters.size()));
   Value picked{{}, static_cast<int>(letters.size())};
   for (int entry = 0; entry < value.entries(); ++entry) {
     for (const char letter : letters) picked.nodes.push_back(value.At(entry, valid.find(letter)));
@@ -228,7 +291,7 @@ Result ExpressionParser::Components(const Value& value, std::string_view letters
 }
 
 Result ExpressionParser::Entries(const Value& value, const Value& index) {
-  const bool is_mask = std::cmp_equal(index.nodes.size(), value.entries());
+  const bool is_mask = value.entries() != 1 && std::cmp_equal(index.nodes.size(), value.entries());
   const bool known = std::ranges::all_of(
       index.nodes, [&](OperationGraph::Node node) { return graph_.ConstantOf(node).has_value(); });
   Value picked{{}, value.components};
@@ -249,6 +312,10 @@ Result ExpressionParser::Join(const std::vector<Value>& parts, bool as_component
   if (common < 0) return Mistake("the sizes of the parts do not match");
   Value joined{{}, as_components ? 0 : common};
   for (const Value& part : parts) joined.components += as_components ? part.components : 0;
+  size_t entries = 0;
+  for (const Value& part : parts) entries += part.entries();
+  ABSL_RETURN_IF_ERROR(
+      CheckSize((as_components ? std::max(1, common) : entries) * joined.components));
   for (int shared_entry = 0; shared_entry < (as_components ? common : 1); ++shared_entry) {
     for (const Value& part : parts) {
       for (int i = 0; i < (as_components ? part.components : part.entries() * common); ++i)
@@ -277,6 +344,7 @@ Result ExpressionParser::Each(Operation operation, const std::vector<Value>& ope
                      absl::StrAppend(out, value.entries(), " × ", value.components);
                    }));
   }
+  ABSL_RETURN_IF_ERROR(CheckSize(static_cast<size_t>(entries) * result.components));
   for (int i = 0; i < entries * result.components; ++i) {
     const auto at = [&](size_t k) {
       return k < operands.size() ? operands[k].At(i / result.components, i % result.components)

@@ -21,10 +21,13 @@ class ExpressionParser {
   // The grammar, from the loosest binding to the tightest.
   Result Binary(int least_precedence);
   Result Unary();
+  // One level deeper.
+  Result Nested(const std::function<Result()>& parse);
   Result Postfix();
   Result Primary();
 
   Result Name(std::string_view name);
+  Result Quoted(std::string_view function, char quote);
   Result Call(std::string_view name, const std::vector<Value>& arguments);
   Result Infix(std::string_view symbol, const Value& a, const Value& b);
   Result Power(const Value& base, const Value& exponent);
@@ -41,14 +44,17 @@ class ExpressionParser {
   absl::Status Expect(std::string_view token);
   template <typename... Parts>
   absl::Status Mistake(const Parts&... cause) const {
-    return Invalid("column ", token_start_ + 1, ": ", cause...);
+    compiler_.mistake_ = {token_start_, absl::StrCat(cause...)};
+    return Invalid("column ", token_start_ + 1, ": ", compiler_.mistake_.cause);
   }
+  absl::Status CheckSize(size_t numbers) const;
 
   ExpressionCompiler& compiler_;
   OperationGraph& graph_;
   const std::string_view text_;
   const ExpressionCompiler::Names& parameters_;
   size_t next_ = 0, token_start_ = 0;
+  int depth_ = 0;
 };
 
 }  // namespace stride

@@ -8,12 +8,13 @@
 
 #include "absl/strings/escaping.h"
 #include "common/base/numbers.h"
+#include "common/policy/policy_stepper.h"
 #include "common/policy/reference.h"
 
 namespace stride {
 namespace {
 
-constexpr int kMaxHistory = 100;
+constexpr int kMaxHistory = 100, kMaxInputs = 256;
 
 bool Between(double value, double min, double max) { return value >= min && value <= max; }
 
@@ -49,8 +50,7 @@ absl::Status CheckJoints(const v1::PolicyInterface& interface) {
 absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
   ABSL_RETURN_IF_ERROR(CheckJoints(interface));
   if (!Between(interface.history(), 1, kMaxHistory) || interface.inputs().empty() ||
-      std::cmp_greater(interface.inputs_size(), InputKinds().size()) ||
-      !Between(interface.control_dt_s(), 1e-3, 0.2) ||
+      interface.inputs_size() > kMaxInputs || !Between(interface.control_dt_s(), 1e-3, 0.2) ||
       !Between(interface.action_scale_rad(), 1e-3, 10) ||
       !Between(interface.action_clip(), 0.1, 100) || !Between(interface.period_base_s(), 0.1, 10) ||
       !Between(interface.period_span_s(), 0, 10) ||
@@ -61,29 +61,39 @@ absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
   if (!AllWithin(std::array{stance.forward_m(), stance.half_width_m(), stance.height_m()}, 100))
     return Invalid("impossible stance");
   ABSL_RETURN_IF_ERROR(CheckReference(interface));
-  ControlPath path;
-  for (const v1::PolicyInput& input : interface.inputs()) {
-    const InputKind* kind = FindByName(InputKinds(), input.name());
-    if (kind == nullptr) {
-      return Invalid("unknown input '", absl::Utf8SafeCEscape(input.name()), "'");
-    }
-    if (input.scales_size() != kind->layout.Size(interface.joints_size()) ||
-        !AllSane(input.scales())) {
-      return Invalid("input '", input.name(), "' has wrong scales");
-    }
-    if (kind->needs == Estimate::kPosition && !interface.has_stance())
-      return Invalid("input '", input.name(), "' needs footsteps");
-    if (kind->mimics && !interface.has_reference())
-      return Invalid("input '", input.name(), "' needs a reference");
-    path.kinds_.push_back(kind);
-    path.frame_size_ += input.scales_size();
-  }
-  path.interface_ = std::move(interface);
+  ControlPath bare, path;
+  bare.interface_ = path.interface_ = std::move(interface);
+  bare.interface_.clear_inputs();
+  const auto stepper = std::make_unique<PolicyStepper>(bare);
+  for (const v1::PolicyInput& input : path.interface_.inputs())
+    ABSL_RETURN_IF_ERROR(At(absl::StrCat("input '", absl::Utf8SafeCEscape(input.name()), "'"),
+                            path.AddInput(input, *stepper)));
   return path;
 }
 
-bool ControlPath::Needs(Estimate estimate) const {
-  return std::ranges::count(kinds_, estimate, &InputKind::needs) > 0;
+absl::Status ControlPath::AddInput(const v1::PolicyInput& input, const PolicyStepper& bare) {
+  if (input.expr().empty() && FindByName(InputKinds(), input.name()) == nullptr)
+    return Invalid("unknown input");
+  ExpressionCompiler compiler;
+  bare.BindSignals(bare.sensors(), &compiler);
+  compiler.TakeUsedNames();
+  ABSL_ASSIGN_OR_RETURN(const ExpressionValue value, CompileInput(input, &compiler));
+  if (value.nodes.empty() || std::cmp_not_equal(input.scales_size(), value.nodes.size()) ||
+      !AllSane(input.scales()))
+    return Invalid("it has wrong scales");
+  for (const std::string& name : compiler.TakeUsedNames()) {
+    if (name == "base_lin_vel") needs_.insert(Estimate::kVelocity);
+    if (name == "base_pos") needs_.insert(Estimate::kPosition);
+    if (name == "com_base" || name == "soles_base") needs_.insert(Estimate::kBodyPoints);
+    // Only footsteps say where in the world a robot is meant to be.
+    if ((name == "base_pos" || name == "footstep_pos" || name == "footstep_heading") &&
+        !interface_.has_stance())
+      return Invalid("it needs footsteps");
+    if (name.starts_with("reference_") && !interface_.has_reference())
+      return Invalid("it needs a reference");
+  }
+  frame_size_ += input.scales_size();
+  return absl::OkStatus();
 }
 
 std::string_view ControlPath::MissingEstimate(const SensorFrame& sensors) const {

@@ -1,6 +1,7 @@
 #ifndef STRIDE_COMMON_POLICY_CONTROL_PATH_H_
 #define STRIDE_COMMON_POLICY_CONTROL_PATH_H_
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,8 @@
 
 namespace stride {
 
+class PolicyStepper;
+
 // A policy's interface, checked. PolicyStepper runs it. Immutable, so thread-safe.
 class ControlPath {
  public:
@@ -21,7 +24,7 @@ class ControlPath {
   int joints() const { return interface_.joints_size(); }
   int frame_size() const { return frame_size_; }
   int input_size() const { return frame_size_ * interface_.history(); }
-  bool Needs(Estimate estimate) const;
+  bool Needs(Estimate estimate) const { return needs_.contains(estimate); }
   // The name of an estimate that the inputs need and the sensors lack; or nothing.
   std::string_view MissingEstimate(const SensorFrame& sensors) const;
   double PeriodS(const Command& command) const { return GaitPeriodS(interface_, command); }
@@ -32,9 +35,11 @@ class ControlPath {
 
  private:
   ControlPath() = default;
+  // `bare` is the same path with no inputs.
+  absl::Status AddInput(const v1::PolicyInput& input, const PolicyStepper& bare);
 
   v1::PolicyInterface interface_;
-  std::vector<const InputKind*> kinds_;
+  std::set<Estimate> needs_;
   int frame_size_ = 0;
 };
 

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "common/policy/dense_layer.cc"
 #include "hwy/foreach_target.h"
 // What follows is compiled once for each instruction set.
-#include "common/lanes/real-inl.h"
+#include "common/policy/activation-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stride::HWY_NAMESPACE {
@@ -17,19 +17,6 @@ namespace {
 
 // A strip is two vectors wide, and a tile of its rows stays in registers.
 constexpr int kStripWidth = 2 * kWidth;
-
-HWY_INLINE Real Activate(Real x, Activation activation) {
-  switch (activation) {
-    case Activation::kElu:
-      return Select(x < 0, Real(hn::Exp(Tag(), Clamp(x, -30, 0).raw)) - 1, x);
-    case Activation::kRelu:
-      return Select(x < 0, 0, x);
-    case Activation::kTanh:
-      return hn::Tanh(Tag(), x.raw);
-    default:
-      return x;
-  }
-}
 
 // Masked stores are slow on some CPUs, so whole vectors avoid them.
 HWY_INLINE void StoreSome(Real value, float* out, size_t count) {

@@ -1,5 +1,7 @@
 #include "common/policy/inputs.h"
 
+#include "common/base/numbers.h"
+
 namespace stride {
 
 namespace {
@@ -43,5 +45,15 @@ constexpr InputKind kInputs[] = {
 }  // namespace
 
 std::span<const InputKind> InputKinds() { return kInputs; }
+
+absl::StatusOr<ExpressionValue> CompileInput(const v1::PolicyInput& input,
+                                             ExpressionCompiler* compiler) {
+  ExpressionCompiler::Names constants;
+  for (const v1::NamedNumbers& constant : input.constants()) {
+    if (constant.values_size() > kMaxJoints) return Invalid("a constant has too many numbers");
+    constants[constant.name()] = compiler->Constants(View(constant.values()));
+  }
+  return compiler->Compile(input.expr().empty() ? input.name() : input.expr(), constants);
+}
 
 }  // namespace stride

@@ -5,7 +5,9 @@
 #include <span>
 #include <string_view>
 
+#include "common/expression/compiler.h"
 #include "common/policy/sensor_frame.h"
+#include "stride/v1/policy.pb.h"
 
 namespace stride {
 
@@ -40,6 +42,10 @@ struct InputKind {
 };
 
 std::span<const InputKind> InputKinds();
+
+// An input's unscaled value, over the signals that PolicyStepper::BindSignals names.
+absl::StatusOr<ExpressionValue> CompileInput(const v1::PolicyInput& input,
+                                             ExpressionCompiler* compiler);
 
 // The row of `table` with this name, or null.
 template <typename Kind>

@@ -16,7 +16,8 @@ constexpr int kSelfTestSteps = 8;
 constexpr double kSelfTestToleranceRad = 1e-4;
 
 // Every entry differs from every other, so that any mix-up changes the targets.
-SensorFrame MadeUpSensors(const v1::PolicyInterface& interface, Random& random) {
+SensorFrame MadeUpSensors(const ControlPath& path, Random& random) {
+  const v1::PolicyInterface& interface = path.interface();
   const auto vector = [&] { return Vector3{random.Within(1), random.Within(1), random.Within(1)}; };
   SensorFrame sensors;
   sensors.world_from_base =
@@ -24,7 +25,7 @@ SensorFrame MadeUpSensors(const v1::PolicyInterface& interface, Random& random) 
   sensors.angular_velocity_base_rad_s = vector();
   sensors.linear_velocity_base_m_s = vector();
   if (interface.has_stance()) sensors.position_world_m = vector();
-  if (interface.has_reference()) sensors.body_points = {vector(), {vector(), vector()}};
+  if (path.Needs(Estimate::kBodyPoints)) sensors.body_points = {vector(), {vector(), vector()}};
   for (int j = 0; j < interface.joints_size(); ++j) {
     sensors.joint_positions_rad[j] = interface.joints(j).rest_rad() + random.Within(0.1);
     sensors.joint_velocities_rad_s[j] = random.Within(1);
@@ -89,12 +90,19 @@ absl::StatusOr<std::shared_ptr<const Policy>> Policy::Load(const Path& path) {
   return policy;
 }
 
+absl::StatusOr<std::shared_ptr<const Policy>> Policy::WithVerdict(
+    const v1::PolicyVerdict& verdict) const {
+  v1::Policy description = description_;
+  *description.mutable_verdict() = verdict;
+  return Parse(Seal(kPolicyFile, description));
+}
+
 absl::StatusOr<std::shared_ptr<const Policy>> Policy::Create(v1::Policy description) {
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Policy> draft, Check(description));
   PolicyRunner runner = draft->Runner();
   Random random(0, Stream::kSelfTest, 0);
   for (int i = 0; i < kSelfTestSteps; ++i) {
-    const SensorFrame sensors = MadeUpSensors(draft->interface(), random);
+    const SensorFrame sensors = MadeUpSensors(draft->path(), random);
     const Command command = MadeUpCommand(sensors, random);
     const int joints = draft->path().joints();
     v1::RecordedStep* step = description.add_self_test();

@@ -25,6 +25,9 @@ class Policy {
   // Records the self-test into a description that has none yet.
   static absl::StatusOr<std::shared_ptr<const Policy>> Create(v1::Policy description);
 
+  // The same policy in a file of the present format, with this verdict in place of any other.
+  absl::StatusOr<std::shared_ptr<const Policy>> WithVerdict(const v1::PolicyVerdict& verdict) const;
+
   const v1::Policy& description() const { return description_; }
   const v1::PolicyInterface& interface() const { return description_.interface(); }
   const ControlPath& path() const { return path_; }

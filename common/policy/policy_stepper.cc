@@ -19,7 +19,7 @@ PolicyStepper::PolicyStepper(const ControlPath& path)
   size_t first = 0;
   for (const v1::PolicyInput& input : path.interface().inputs()) {
     const size_t size = input.scales_size();
-    const ExpressionValue value{compiler.Builtin(input.name()).nodes};
+    const ExpressionValue value{CompileInput(input, &compiler).value().nodes};
     compiler.Output(
         compiler.Builtin("(value + noise) * scale",
                          {{"value", value},

@@ -27,6 +27,7 @@ class PolicyStepper {
   void SetCommand(int lane, const Command& command);
   // The caller fills these before MakeFrame. The noise is a frame's worth, in physical units.
   SensorBatch& sensors() { return sensors_; }
+  const SensorBatch& sensors() const { return sensors_; }
   std::span<Lanes> noise() { return noise_; }
 
   // The scaled frame of every lane.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/escaping.h"
 #include "common/policy/control_path.h"
 
 namespace stride {
@@ -26,6 +27,16 @@ inline absl::Status CheckStands(const v1::TrainedRanges& trained) {
       "this policy was not trained to stand, so it cannot be armed; train with "
       "commands.stand_probability above 0, as x2-robust does, or with the footstep mode `standing` "
       "and `advance: by_clock`");
+}
+
+// `permission` names the option that overrides this.
+inline absl::Status CheckProven(const v1::PolicyVerdict& verdict, std::string_view permission) {
+  if (verdict.passes()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      verdict.failures().empty()
+          ? "this policy has no verdict, which `stride judge` gives it"
+          : "this policy failed its test (" + absl::Utf8SafeCEscape(verdict.failures(0)) + ")",
+      "; ", permission, " takes it anyway"));
 }
 
 inline absl::Status CheckRanges(const v1::TrainedRanges& trained) {

@@ -13,6 +13,12 @@ std::string Diagnostics::PlaceOf(std::string key) const {
   }
 }
 
+void Diagnostics::AddInText(const std::string& key, size_t offset, std::string_view cause) {
+  const auto& [file, places] = text_places_[key];
+  if (offset >= places.size()) return Add(key, "column ", offset + 1, ": ", cause);
+  AddAt(absl::StrCat(file, ":", places[offset].first, ":", places[offset].second), key, cause);
+}
+
 void Diagnostics::AddAt(std::string_view place, std::string_view key, std::string_view cause) {
   constexpr size_t kMostShown = 20;
   if (lines_.size() == kMostShown) lines_.emplace_back("and more");

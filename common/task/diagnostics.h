@@ -24,6 +24,13 @@ class Diagnostics {
   void Add(const std::string& key, const Parts&... cause) {
     AddAt(PlaceOf(key), key, absl::StrCat(cause...));
   }
+  // Where in a file each byte of a key's text is. Empty if it is not from a file.
+  void SetTextPlaces(const std::string& key, std::string file,
+                     std::vector<std::pair<int, int>> lines_and_columns) {
+    text_places_[key] = {std::move(file), std::move(lines_and_columns)};
+  }
+  // For a mistake at this byte of the key's text.
+  void AddInText(const std::string& key, size_t offset, std::string_view cause);
   void AddAt(std::string_view place, std::string_view key, std::string_view cause);
 
   bool empty() const { return lines_.empty(); }
@@ -31,6 +38,7 @@ class Diagnostics {
 
  private:
   std::map<std::string, std::string> places_;
+  std::map<std::string, std::pair<std::string, std::vector<std::pair<int, int>>>> text_places_;
   std::vector<std::string> lines_;
 };
 

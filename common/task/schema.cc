@@ -113,11 +113,13 @@ absl::StatusOr<NumberRef> NumberRef::Find(Message* root, std::string_view key) {
     if (field->is_map() && ++i < parts.size()) {
       owner = FindEntry(owner, field, parts[i]);
       if (owner == nullptr) return Invalid("the task has no entry ", Quoted(parts[i]));
-      field = field->message_type()->map_value();
+      parent = std::exchange(field, field->message_type()->map_value());
     }
     if (field->is_repeated()) break;
     if (field->cpp_type() == Field::CPPTYPE_DOUBLE && i + 1 == parts.size()) {
-      return NumberRef{owner, field, IsRange(type) ? parent : field};
+      return NumberRef{
+          owner, field,
+          IsRange(type) || field->containing_type()->map_key() != nullptr ? parent : field};
     }
     if (field->message_type() == nullptr) break;
     owner = owner->GetReflection()->MutableMessage(owner, field);

@@ -4,33 +4,11 @@
 #include <cmath>
 
 #include "common/policy/control_path.h"
-#include "common/task/schema.h"
 
 namespace stride {
 
 int ControlSteps(const v1::Task& task, double duration_s) {
   return std::max(1, static_cast<int>(std::lround(duration_s * task.control().rate_hz())));
-}
-
-v1::Task TaskAt(const v1::Task& task, const v1::Levels& levels) {
-  v1::Task result = task;
-  for (const auto& [name, curriculum] : task.curricula()) {
-    if (!curriculum.enabled()) continue;
-    const auto level = levels.stages().find(name);
-    const double stage = level == levels.stages().end() ? 0 : level->second;
-    for (const auto& [key, start] : curriculum.from()) {
-      const NumberRef number = NumberRef::Find(&result, key).value();
-      number.Set(std::lerp(start, number.Get(), stage / curriculum.stages()));
-    }
-  }
-  return result;
-}
-
-double CurriculumValue(const v1::Task& task, const std::string& name, int stage) {
-  v1::Levels levels;
-  (*levels.mutable_stages())[name] = stage;
-  v1::Task staged = TaskAt(task, levels);
-  return NumberRef::Find(&staged, SortedKeys(task.curricula().at(name).from())[0])->Get();
 }
 
 std::vector<std::string> ModesOf(const v1::Footsteps& footsteps) {
@@ -59,6 +37,17 @@ Activations ActivationsOf(const v1::Networks& networks) {
           networks.tanh_output() ? Activation::kTanh : Activation::kNone};
 }
 
+std::vector<std::string> ExpressionsOf(const v1::Task& task) {
+  std::vector<std::string> all;
+  for (const auto& [name, term] : task.reward().terms()) all.push_back(term.expr());
+  for (const auto& [name, rule] : task.episode().fall_when()) all.push_back(rule);
+  for (const auto* inputs : {&task.observation().actor(), &task.observation().critic()}) {
+    for (const v1::Input& input : *inputs) all.push_back(input.expr());
+  }
+  std::erase(all, "");
+  return all;
+}
+
 v1::TrainedRanges TrainedRangesOf(const v1::Task& task) {
   const v1::Commands& commands = task.commands();
   Command min{commands.vx_m_s().min(), commands.vy_m_s().min(), commands.yaw_rate_rad_s().min()};
@@ -71,7 +60,7 @@ v1::TrainedRanges TrainedRangesOf(const v1::Task& task) {
   ToProto(min, trained.mutable_min_command());
   ToProto(max, trained.mutable_max_command());
   trained.set_deadband_m_s(commands.deadband_m_s());
-  trained.set_stands(commands.stand_probability() > 0);
+  trained.set_stands(commands.stand_probability() > 0 || commands.drop_probability() > 0);
   if (HasFootsteps(task)) {
     const v1::Footsteps& footsteps = commands.footsteps();
     *trained.mutable_steps() = StepLimitsOf(footsteps);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/policy/activation.h"
+#include "common/task/curriculum_stages.h"
 #include "stride/v1/policy.pb.h"
 #include "stride/v1/rollout.pb.h"
 #include "stride/v1/task.pb.h"
@@ -14,6 +15,13 @@
 namespace stride {
 
 inline constexpr int64_t kMaxBatchSteps = 1 << 21;
+
+// What a rollout sums over its steps, to tell a walk from its failures: 1 while the planar command
+// is not zero, and then the higher foot's height over the base's; the planar command's square, and
+// its product with the mean velocity.
+struct GaitSum {
+  static constexpr int kMoving = 0, kLift = 1, kAsked = 2, kTravel = 3, kCount = 4;
+};
 
 inline int64_t BatchSteps(const v1::Task& task) {
   return int64_t{task.rollout().environments()} * task.rollout().steps();
@@ -54,11 +62,8 @@ v1::StepLimits StepLimitsOf(const v1::Footsteps& footsteps);
 // The nearest whole number of control steps, and at least one.
 int ControlSteps(const v1::Task& task, double duration_s);
 
-// The task as its curricula make it at these levels. A curriculum with no level is at stage 0.
-v1::Task TaskAt(const v1::Task& task, const v1::Levels& levels);
-
-// A curriculum's level as users see it: the value of the first, in name order, of its keys.
-double CurriculumValue(const v1::Task& task, const std::string& name, int stage);
+// The text of each expression in the task, in no fixed order.
+std::vector<std::string> ExpressionsOf(const v1::Task& task);
 
 v1::TrainedRanges TrainedRangesOf(const v1::Task& task);
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/policy/sensor_frame.h"
-#include "common/task/schema.h"
+#include "common/task/curriculum_checks.h"
 #include "common/task/task.h"
 
 namespace stride {
@@ -97,54 +97,6 @@ void CheckFootsteps(const v1::Task& task, Diagnostics* diagnostics) {
       task.commands().has_yaw_rate_rad_s()) {
     diagnostics->Add("commands", "footsteps replace velocity commands; set those ranges to null");
   }
-}
-
-void CheckCurricula(v1::Task task, Diagnostics* diagnostics) {
-  const std::map<std::string, v1::Curriculum> curricula(task.curricula().begin(),
-                                                        task.curricula().end());
-  std::set<std::string> driven;
-  for (const auto& [name, curriculum] : curricula) {
-    const std::string key = Child("curricula", name);
-    const bool gated =
-        curriculum.raise_above().has_tracking() || curriculum.raise_above().has_alive();
-    if (gated + curriculum.has_over_steps() + !curriculum.at_steps().empty() != 1) {
-      diagnostics->Add(key, "needs exactly one of raise_above, over_steps and at_steps");
-    }
-    if (!curriculum.at_steps().empty() && (curriculum.at_steps_size() != curriculum.stages() ||
-                                           !std::ranges::is_sorted(curriculum.at_steps()))) {
-      diagnostics->Add(key + ".at_steps", "must be ", curriculum.stages(),
-                       " rising numbers, one for each of `stages`");
-    }
-    if (gated && curriculum.raise_above().tracking() == 1)
-      diagnostics->Add(key + ".raise_above", "tracking is never above 1");
-    if (gated && curriculum.raise_above().alive() == 1)
-      diagnostics->Add(key + ".raise_above", "alive is never above 1");
-    if (curriculum.lower_below().tracking() > curriculum.raise_above().tracking() ||
-        curriculum.lower_below().alive() > curriculum.raise_above().alive()) {
-      diagnostics->Add(key + ".lower_below", "must not be above raise_above");
-    }
-    for (const auto& [target, start] : curriculum.from()) {
-      const std::string place = Child(key + ".from", target);
-      const auto number = NumberRef::Find(&task, target);
-      if (!number.ok()) {
-        diagnostics->Add(place, number.status().message());
-      } else if (!target.starts_with("randomization.") && !target.starts_with("commands.") &&
-                 !target.starts_with("reward.") && target != "observation.noise_level") {
-        diagnostics->Add(place, "a curriculum can move observation.noise_level and keys under ",
-                         "randomization, commands and reward");
-      } else if (const std::string why = BoundsProblem(number->bounded_by, start); !why.empty()) {
-        diagnostics->Add(place, why);
-      } else if (curriculum.enabled() && !driven.insert(target).second) {
-        diagnostics->Add(place, "another curriculum already moves this key");
-      }
-    }
-  }
-  if (!diagnostics->empty()) return;
-  v1::Task start = TaskAt(task, {});
-  Diagnostics at_start;
-  Complete(&start, "", &at_start);
-  if (!at_start.empty())
-    diagnostics->Add("curricula", "at stage 0, ", at_start.ToStatus().message());
 }
 
 }  // namespace

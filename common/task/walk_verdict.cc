@@ -199,6 +199,13 @@ std::vector<std::string> WorstFailures(std::vector<std::string> failures) {
   return failures;
 }
 
+v1::PolicyVerdict ForPolicyFile(const v1::Verdict& verdict) {
+  v1::PolicyVerdict brief;
+  brief.set_passes(verdict.passes());
+  for (const std::string& failure : WorstFailures(verdict)) brief.add_failures(failure);
+  return brief;
+}
+
 bool IsBetter(const v1::Verdict& a, const v1::Verdict& b) {
   return std::tuple(a.passes(), a.walks(), a.score()) >
          std::tuple(b.passes(), b.walks(), b.score());

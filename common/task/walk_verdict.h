@@ -18,6 +18,8 @@ inline std::vector<std::string> WorstFailures(const v1::Verdict& verdict) {
   return WorstFailures({verdict.failures().begin(), verdict.failures().end()});
 }
 
+v1::PolicyVerdict ForPolicyFile(const v1::Verdict& verdict);
+
 bool IsBetter(const v1::Verdict& a, const v1::Verdict& b);
 
 }  // namespace stride

@@ -13,6 +13,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "utf8_validity.h"
 #include "yaml-cpp/depthguard.h"
 #include "yaml-cpp/yaml.h"
@@ -42,10 +43,38 @@ std::string_view InvisibleCause(std::string_view text) {
   return absl::StrContains(text, '\t') ? " (indent with spaces, not tabs)" : "";
 }
 
+// The line and column of each byte of a scalar, and of its end. Folding and quoting only add to a
+// scalar's bytes in the file, or change its spaces. Empty if the file is in another encoding.
+std::vector<std::pair<int, int>> PlacesOfText(std::string_view file, const YAML::Node& scalar) {
+  absl::ConsumePrefix(&file, "\xEF\xBB\xBF");
+  if (scalar.Mark().is_null() || absl::StrContains(file, '\0')) return {};
+  size_t at = scalar.Mark().pos;
+  std::pair place{scalar.Mark().line + 1, scalar.Mark().column + 1};
+  const auto pass = [&] {
+    place = file[at++] == '\n' ? std::pair(place.first + 1, 1)
+                               : std::pair(place.first, place.second + 1);
+  };
+  if (at < file.size() && (file[at] == '|' || file[at] == '>')) {
+    while (at < file.size() && file[at] != '\n') pass();
+  }
+  std::vector<std::pair<int, int>> places;
+  for (const char c : scalar.Scalar()) {
+    while (!absl::ascii_isspace(c) && at < file.size() && file[at] != c) pass();
+    if (!absl::ascii_isspace(c) && at >= file.size()) return {};
+    places.push_back(place);
+    if (!absl::ascii_isspace(c)) pass();
+  }
+  places.push_back(place);
+  return places;
+}
+
+constexpr std::string_view kQuoteAdvice = " (within { }, put an expression in quotes)";
+
 class Reader {
  public:
-  Reader(std::function<std::string(const YAML::Node&)> place, Diagnostics* diagnostics)
-      : place_(std::move(place)), diagnostics_(diagnostics) {}
+  Reader(std::function<std::string(const YAML::Node&)> place, Diagnostics* diagnostics,
+         Path file = {})
+      : place_(std::move(place)), diagnostics_(diagnostics), file_(std::move(file)) {}
 
   // `bounds` is the field that holds the message, if it is a range.
   void Merge(const YAML::Node& node, const std::string& key, Message* message,
@@ -57,7 +86,10 @@ class Reader {
       if (field == nullptr) {
         std::vector<std::string> keys = KeysOf(type);
         if (extendable) keys.insert(keys.begin(), "extend");
-        return Fail(name, key, Unknown("key", name.Scalar(), keys));
+        const bool split =
+            node["expr"] && value.IsNull() && node.Style() == YAML::EmitterStyle::Flow;
+        return Fail(name, key,
+                    absl::StrCat(Unknown("key", name.Scalar(), keys), split ? kQuoteAdvice : ""));
       }
       const std::string child = Child(key, field->name());
       diagnostics_->SetPlace(child, place_(name));
@@ -221,6 +253,10 @@ class Reader {
           !utf8_range::IsStructurallyValid(node.Scalar())) {
         return Expected(node, key, "UTF-8 text");
       }
+      if (field->name() == "expr" || key.starts_with("episode.fall_when.")) {
+        if (!text_) text_ = file_.empty() ? "" : ReadFile(file_, kMaxYamlBytes).value_or("");
+        diagnostics_->SetTextPlaces(key, file_.string(), PlacesOfText(*text_, node));
+      }
       return list ? access->AddString(message, field, node.Scalar())
                   : access->SetString(message, field, node.Scalar());
     }
@@ -237,6 +273,9 @@ class Reader {
 
   std::function<std::string(const YAML::Node&)> place_;
   Diagnostics* diagnostics_;
+  const Path file_;
+  // Read when an expression needs it.
+  std::optional<std::string> text_;
 };
 
 }  // namespace
@@ -255,7 +294,10 @@ absl::StatusOr<YAML::Node> LoadYaml(const Path& path) {
                    error.depth() - 1, " deep");
   } catch (const YAML::Exception& error) {
     return Invalid(path.string(), ":", error.mark.line + 1, ": not valid YAML: ", error.msg,
-                   InvisibleCause(text));
+                   InvisibleCause(text),
+                   absl::StrContains(error.msg, "flow") && absl::StrContains(text, "expr:")
+                       ? kQuoteAdvice
+                       : "");
   }
   std::erase_if(documents, [](const YAML::Node& node) { return node.IsNull(); });
   if (documents.size() > 1) {
@@ -270,7 +312,7 @@ absl::StatusOr<YAML::Node> LoadYaml(const Path& path) {
 void MergeYaml(const YAML::Node& document, const Path& path, const std::string& root_key,
                bool extendable, Message* message, Diagnostics* diagnostics) {
   diagnostics->SetPlace(root_key, path.string());
-  Reader([&](const YAML::Node& node) { return PlaceOf(path, node); }, diagnostics)
+  Reader([&](const YAML::Node& node) { return PlaceOf(path, node); }, diagnostics, path)
       .Merge(document, root_key, message, nullptr, extendable);
 }
 

@@ -11,7 +11,9 @@ namespace {
 absl::StatusOr<PolicySource> SourceOf(const v1::WatchPolicyResponse& offer, bool with_file) {
   const v1::PolicySummary& summary = offer.summary();
   if (!with_file)
-    return PolicySource{summary.sha256(), summary.interface(), summary.trained(), nullptr, nullptr};
+    return PolicySource{summary.sha256(),  summary.interface(),
+                        summary.trained(), summary.verdict(),
+                        nullptr,           nullptr};
   ABSL_ASSIGN_OR_RETURN(const auto policy, Policy::Parse(offer.file()));
   if (policy->sha256() != summary.sha256())
     return absl::DataLossError("its checksum is not the one announced");
@@ -60,7 +62,7 @@ absl::Status PolicyClient::Adopt(PolicySource source) {
   ABSL_RETURN_IF_ERROR(controller_->SetPolicy(source));
   adopted_sha256_ = source.sha256;
   options_.log(absl::StrCat("policy ", source.sha256,
-                            " is ready, and is taken up when the robot is passive"));
+                            " is ready, and is taken up when the robot is next armed"));
   return absl::OkStatus();
 }
 

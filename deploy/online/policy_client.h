@@ -24,7 +24,8 @@ struct ClientOptions {
   Path cache{};
   // Asks the server for every action.
   bool query = false;
-  // Takes the run's newest weights, tested or not, and not its released policy.
+  // Takes the run's newest weights, tested or not, and not its released policy. The controller
+  // must allow unproven policies.
   bool follow_newest = false;
   // Told of new and refused policies, from a background thread.
   std::function<void(const std::string&)> log = [](const std::string&) {};

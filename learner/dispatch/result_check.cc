@@ -5,6 +5,7 @@
 
 #include "common/base/numbers.h"
 #include "common/task/command_bands.h"
+#include "common/task/task.h"
 
 namespace stride {
 
@@ -39,6 +40,7 @@ absl::Status CheckSegment(const v1::Task& task, const v1::TensorSpec& shape, int
         CheckArray("actions", segment.actions(), steps * shape.action_mirror().sources_size()),
         CheckArray("log_probabilities", segment.log_probabilities(), steps),
         CheckArray("rewards", segment.rewards(), steps),
+        CheckArray("gait_sums", segment.gait_sums(), GaitSum::kCount, kLargestSum),
         CheckArray("reward_sums", segment.reward_sums(), shape.reward_names_size(), kLargestSum)}) {
     ABSL_RETURN_IF_ERROR(status);
   }

@@ -46,7 +46,13 @@ void WorkExchange::Leave(ActorId actor) {
   const auto connection = connections_.extract(actor);
   if (connection.empty()) return;
   connection.mapped()->wake.Signal();
-  queue_.Leave(actor);
+  if (JobPtr job = queue_.Leave(actor)) {
+    const std::string& rejection = connection.mapped()->rejection;
+    finished_.push_back({std::move(job), {}, ""});
+    finished_.back().result.set_error(rejection.empty()
+                                          ? "every actor that took it died or was cut off"
+                                          : "its result was rejected: " + rejection);
+  }
   Dispatch();
 }
 
@@ -77,6 +83,7 @@ absl::Status WorkExchange::Deliver(ActorId actor, v1::WorkResult result) {
   if (!connections_.contains(actor)) return absl::UnavailableError("the actor has left");
   if (!checked.ok()) {
     ++rejected_results_;
+    connections_[actor]->rejection = checked.message();
     return At(absl::StrCat("the result of item ", id), checked);
   }
   ActorInfo& info = connections_[actor]->info;

@@ -64,6 +64,8 @@ class WorkExchange {
     ActorInfo info;
     std::deque<JobPtr> outbox;
     absl::CondVar wake;
+    // Why its last result was refused, if it was.
+    std::string rejection;
   };
 
   void Dispatch() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

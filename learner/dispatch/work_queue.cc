@@ -22,9 +22,22 @@ void WorkQueue::Submit(JobPtr job) {
 
 void WorkQueue::Join(ActorId actor, int threads) { actors_[actor].threads = threads; }
 
-void WorkQueue::Leave(ActorId actor) {
+JobPtr WorkQueue::Leave(ActorId actor) {
   const auto node = actors_.extract(actor);
-  for (const auto& [id, issued_job] : node.mapped().issued) Release(id);
+  JobPtr given_up;
+  for (const auto& [id, issued_job] : node.mapped().issued) {
+    const auto open = open_.find(id);
+    if (open == open_.end()) continue;
+    int& losses = open->second.losses;
+    losses = std::exchange(open->second.done_then, done_) == done_ ? losses + 1 : 1;
+    // An actor does its jobs in order, so the first is the one that it did not survive.
+    if (losses >= kMaxLosses && given_up == nullptr) {
+      given_up = issued_job.job;
+      open_.erase(open);
+    }
+    Release(id);
+  }
+  return given_up;
 }
 
 void WorkQueue::Release(int64_t id) {
@@ -96,6 +109,7 @@ WorkQueue::Completion WorkQueue::Complete(ActorId actor_id, int64_t id, bool suc
   // One stall must not teach the queue to wait that long.
   typical_s = std::lerp(typical_s, std::min(took_s, kLateFactor * typical_s), 0.1);
   open_.erase(open);
+  ++done_;
   return succeeded ? Completion::kFirst : Completion::kGaveUp;
 }
 

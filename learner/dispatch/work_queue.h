@@ -29,12 +29,14 @@ class WorkQueue {
     JobPtr job;
   };
   enum class Completion { kFirst, kRepeat, kWillRetry, kGaveUp };
-  static constexpr int kMaxFailures = 3;
+  static constexpr int kMaxFailures = 3, kMaxLosses = 6;
 
   // Jobs go out in the order of their items' ids, which must be unique.
   void Submit(JobPtr job);
   void Join(ActorId actor, int threads);
-  void Leave(ActorId actor);
+  // Returns a job that is given up: kMaxLosses actors have left with it, and no job was done
+  // meanwhile. Otherwise null.
+  JobPtr Leave(ActorId actor);
 
   std::vector<Assignment> Assign(double now_s);
 
@@ -50,7 +52,9 @@ class WorkQueue {
  private:
   struct Open {
     JobPtr job;
-    int holders = 0, failures = 0;
+    int holders = 0, failures = 0, losses = 0;
+    // The queue's count of jobs done, at its last loss.
+    int64_t done_then = 0;
     double issued_s = 0;
   };
   struct IssuedJob {
@@ -73,7 +77,7 @@ class WorkQueue {
   std::map<ActorId, Actor> actors_;
   // From handing out to result, for each size of job.
   std::map<double, double> typical_s_;
-  int64_t reissued_ = 0;
+  int64_t reissued_ = 0, done_ = 0;
 };
 
 }  // namespace stride

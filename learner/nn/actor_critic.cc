@@ -8,17 +8,16 @@
 
 namespace stride {
 namespace {
-std::vector<int> Widths(int inputs, std::span<const int> hidden, int outputs) {
-  std::vector<int> widths{inputs};
+MlpLayout LayoutOf(const v1::Task& task, const at::TensorOptions& working,
+                   const v1::MirrorMap& frame, int frames, std::span<const int> hidden,
+                   const v1::MirrorMap& outputs, int extras) {
+  std::vector<int> widths{frames * frame.sources_size()};
   widths.insert(widths.end(), hidden.begin(), hidden.end());
-  widths.push_back(outputs);
-  return widths;
-}
-
-v1::MirrorMap TieOf(const v1::Task& task, const Mlp& mlp, const v1::MirrorMap& frame,
-                    const v1::MirrorMap& outputs) {
-  return task.ppo().mirror() == v1::MIRROR_TIED ? mlp.ParameterMirror(frame, outputs)
-                                                : v1::MirrorMap();
+  widths.push_back(outputs.sources_size());
+  const MlpLayout plain(widths, extras);
+  return task.ppo().mirror() == v1::MIRROR_TIED
+             ? plain.Symmetric(frame, outputs, IsFolded(task, working))
+             : plain;
 }
 
 v1::MirrorMap ScalarMirror() {
@@ -34,26 +33,20 @@ at::TensorOptions WorkingOptions(const v1::Compute& compute) {
       .dtype(compute.precision() == "bfloat16" ? at::kBFloat16 : at::kFloat);
 }
 
-std::vector<int> ActorWidths(const v1::Task& task, const v1::TensorSpec& shape) {
-  return Widths(shape.frame_mirror().sources_size() * shape.interface().history(),
-                View(task.networks().actor()), shape.action_mirror().sources_size());
-}
-
-std::vector<int> CriticWidths(const v1::Task& task, const v1::TensorSpec& shape) {
-  return Widths(shape.critic_mirror().sources_size(), View(task.networks().critic()), 1);
-}
-
 ActorCritic::ActorCritic(const v1::Task& task, const v1::TensorSpec& shape,
                          const at::TensorOptions& working)
     : task_(task),
       shape_(shape),
       activations_(ActivationsOf(task.networks())),
-      actor_(ActorWidths(task, shape), shape.action_mirror().sources_size(), working, activations_),
-      critic_(CriticWidths(task, shape), 0, working, {.hidden = activations_.hidden}),
-      actor_optimizer_(&actor_, TieOf(task, actor_, shape.frame_mirror(), shape.action_mirror()),
-                       task.ppo().optimizer() == v1::OPTIMIZER_KIND_MUON),
-      critic_optimizer_(&critic_, TieOf(task, critic_, shape.critic_mirror(), ScalarMirror()),
-                        task.ppo().optimizer() == v1::OPTIMIZER_KIND_MUON) {}
+      actor_(LayoutOf(task, working, shape.frame_mirror(), shape.interface().history(),
+                      View(task.networks().actor()), shape.action_mirror(),
+                      shape.action_mirror().sources_size()),
+             working, activations_),
+      critic_(LayoutOf(task, working, shape.critic_mirror(), 1, View(task.networks().critic()),
+                       ScalarMirror(), 0),
+              working, {.hidden = activations_.hidden}),
+      actor_optimizer_(&actor_, task.ppo().optimizer() == v1::OPTIMIZER_KIND_MUON),
+      critic_optimizer_(&critic_, task.ppo().optimizer() == v1::OPTIMIZER_KIND_MUON) {}
 
 void ActorCritic::Initialize() {
   Random random(task_.seed(), Stream::kWeights, 0);
@@ -65,17 +58,22 @@ void ActorCritic::Initialize() {
 }
 
 absl::Status ActorCritic::StartFrom(const v1::Network& network) {
-  const Mlp::Layers& layers = actor_.layers();
+  const bool folded = actor_.layout().sides() == 2;
+  const MlpLayout plain = folded ? actor_.layout().Other() : actor_.layout();
+  const at::Tensor given = at::empty({plain.size()});
+  const MlpLayout::Layers layers = plain.Split(given);
   for (int i = 0; i < network.layers_size(); ++i) {
-    layers.weights[i].view(-1).copy_(TensorOf(network.layers(i).weights()));
+    layers.weights[i][0].view(-1).copy_(TensorOf(network.layers(i).weights()));
     layers.biases[i].copy_(TensorOf(network.layers(i).biases()));
   }
   // A finished policy's noise is annealed, and too little to learn anything new with.
-  log_std().copy_(TensorOf(network.action_std()).clamp_min(task_.networks().start_std() / 2).log());
-  actor_.Refresh();
-  if (!actor_optimizer_.ParametersAreTied()) {
+  layers.extras.copy_(
+      TensorOf(network.action_std()).clamp_min(task_.networks().start_std() / 2).log());
+  const at::Tensor other = plain.ToOther(given);
+  if (!plain.Other().ToOther(other).allclose(given, 1e-3, 1e-4))
     return Invalid("its weights are not mirror-tied; add --set ppo.mirror=augment");
-  }
+  actor_.parameters().copy_(folded ? other : given);
+  actor_.Refresh();
   const Normalizer normalizer{{network.input_mean().begin(), network.input_mean().end()},
                               {network.input_gain().begin(), network.input_gain().end()}};
   frame_moments_ = normalizer.ToMoments(1.0 + task_.networks().normalize_steps());
@@ -87,10 +85,13 @@ v1::Network ActorCritic::Export() const {
   const Normalizer normalizer = ActorNormalizer();
   Assign(network.mutable_input_mean(), normalizer.mean);
   Assign(network.mutable_input_gain(), normalizer.gain);
-  const Mlp::Layers layers = actor_.Split(actor_.parameters().cpu());
+  const MlpLayout& own = actor_.layout();
+  const MlpLayout::Layers layers = own.sides() == 2
+                                       ? own.Other().Split(own.ToOther(actor_.parameters()))
+                                       : own.Split(actor_.parameters().cpu());
   for (size_t i = 0; i < layers.weights.size(); ++i) {
     v1::Layer* layer = network.add_layers();
-    Store(layers.weights[i], layer->mutable_weights());
+    Store(layers.weights[i][0], layer->mutable_weights());
     Store(layers.biases[i], layer->mutable_biases());
   }
   Store(layers.extras.exp(), network.mutable_action_std());

@@ -10,9 +10,10 @@ namespace stride {
 // The device, and the type that matrix products use.
 at::TensorOptions WorkingOptions(const v1::Compute& compute);
 
-// From input to output.
-std::vector<int> ActorWidths(const v1::Task& task, const v1::TensorSpec& shape);
-std::vector<int> CriticWidths(const v1::Task& task, const v1::TensorSpec& shape);
+// A CPU folds tied networks. A GPU's time goes into launching kernels, which folding would add to.
+inline bool IsFolded(const v1::Task& task, const at::TensorOptions& working) {
+  return task.ppo().mirror() == v1::MIRROR_TIED && working.device().is_cpu();
+}
 
 // The two networks with their optimisers and input statistics. The actor's extras are the
 // logarithms of its exploration noise. `task` and `shape` must outlive it.

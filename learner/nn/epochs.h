@@ -12,6 +12,9 @@
 
 namespace stride {
 
+// Into how many blocks a CPU cuts a minibatch. Each is two jobs, for the actor and the critic.
+int BlocksOf(const v1::Task& task);
+
 // PPO's passes over one batch, on the networks' device. `task` and `networks` must outlive it.
 class Epochs {
  public:
@@ -32,19 +35,27 @@ class Epochs {
   // Trains the networks on them. Reads nothing back from the device.
   void Run(const Plan& plan);
   // The last epoch's losses and KL, and its last rate. Waits for the device.
-  UpdateStats Stats() const;
+  UpdateStats Stats();
 
  private:
-  // One thread's share of every minibatch. A GPU has one part.
-  struct Part {
+  // A thread's own.
+  struct Passes {
     MlpPass actor, critic;
     // The critic again, for batches of varying size, which would move a recording's buffers.
     MlpPass estimator;
   };
+  // Of one block of a minibatch.
+  struct Gradient {
+    explicit Gradient(const Mlp& mlp)
+        : flat(mlp.parameters().new_zeros(mlp.parameters().sizes())),
+          layers(mlp.layout().Split(flat)) {}
 
-  // The first row of a part of a minibatch.
-  int64_t FirstRow(int minibatch, size_t part) const;
-  at::Tensor Rows(const at::Tensor& tensor, int minibatch, int part) const;
+    at::Tensor flat;
+    MlpLayout::Layers layers;
+  };
+
+  int64_t FirstRow(int minibatch, int block) const;
+  at::Tensor Rows(const at::Tensor& tensor, int minibatch, int block) const;
   double MinibatchRows(int minibatch) const;
 
   // Returns them on the host.
@@ -53,9 +64,10 @@ class Epochs {
   void NoteStartPolicy();
 
   void PassOnRate();
-  void ComputeActorGradient(int m, int p, bool measure);
-  void ComputeCriticGradient(int m, int p, bool measure);
-  void Step(MlpPass Part::* pass, Optimizer* optimizer);
+  void ComputeActorGradient(int m, int b, MlpPass& pass, bool measure);
+  void ComputeCriticGradient(int m, int b, MlpPass& pass, bool measure);
+  // Adds every block's gradients to the first's.
+  void SumGradients();
   void RunEpoch(bool actor_learns, bool adapt, bool measure);
 
   const v1::Task& task_;
@@ -63,6 +75,9 @@ class Epochs {
   ActorCritic& networks_;
   const c10::Device device_;
   const bool doubled_;
+  // Of a minibatch. Their number and the order of their sum depend on the task alone, so that the
+  // weights do not depend on the threads.
+  const int blocks_;
   Samples samples_;
   const at::Tensor mirror_matrix_;
   const PolicyTargets targets_;
@@ -70,9 +85,10 @@ class Epochs {
   const at::Tensor midpoints_;
   // The plan, as scalars on the device, where a recording finds it.
   const at::Tensor rate_, anneal_factor_, entropy_weight_, max_log_std_;
-  // [minibatch][part][Measure]
+  // [minibatch][block][Measure]
   at::Tensor measures_;
-  std::vector<Part> parts_;
+  std::vector<Gradient> actor_gradients_, critic_gradients_;
+  std::vector<Passes> passes_;
   ThreadTeam team_;
   Recorder recorder_;
   SideStream critic_stream_, loss_stream_;

@@ -4,9 +4,6 @@ namespace stride {
 
 namespace {
 
-// Keeps the ratio finite.
-constexpr double kMaxLogRatio = 20;
-
 at::Tensor FromSquaredScores(const at::Tensor& squared_scores, const at::Tensor& log_std) {
   return squared_scores.sum(1).mul_(-0.5).sub_(log_std.sum());
 }
@@ -16,6 +13,11 @@ at::Tensor FromSquaredScores(const at::Tensor& squared_scores, const at::Tensor&
 at::Tensor LogProbabilities(const at::Tensor& actions, const at::Tensor& means,
                             const at::Tensor& log_std) {
   return FromSquaredScores(actions.sub(means).mul_(log_std.neg().exp()).square_(), log_std);
+}
+
+at::Tensor LagWeights(const at::Tensor& start_log_probabilities,
+                      const at::Tensor& collected_log_probabilities, double most) {
+  return start_log_probabilities.sub(collected_log_probabilities).clamp_max_(std::log(most)).exp_();
 }
 
 PolicyLoss::PolicyLoss(const at::Tensor& means, const at::Tensor& log_std, PolicyTargets targets,

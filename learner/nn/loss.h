@@ -7,9 +7,17 @@
 
 namespace stride {
 
+// Keeps the ratio finite.
+inline constexpr double kMaxLogRatio = 20;
+
 // Of a diagonal Gaussian, for each row, without the constant term.
 at::Tensor LogProbabilities(const at::Tensor& actions, const at::Tensor& means,
                             const at::Tensor& log_std);
+
+// How much likelier each sample is under the policy that an update starts from than under the older
+// one that collected it, up to `most`.
+at::Tensor LagWeights(const at::Tensor& start_log_probabilities,
+                      const at::Tensor& collected_log_probabilities, double most);
 
 // "Start" is the policy at the start of the update, which ratios and KL are taken against.
 struct PolicyTargets {

@@ -17,10 +17,13 @@ namespace {
 using dnnl::memory;
 
 memory::desc Describe(const at::Tensor& matrix) {
-  const bool transposed = !matrix.is_contiguous();
+  // A stride means nothing along a dimension of one.
+  const memory::dims strides = matrix.is_contiguous()
+                                   ? memory::dims{matrix.size(1), 1}
+                                   : memory::dims{matrix.stride(0), matrix.stride(1)};
   return {{matrix.size(0), matrix.size(1)},
           matrix.scalar_type() == at::kFloat ? memory::data_type::f32 : memory::data_type::bf16,
-          transposed ? memory::format_tag::ba : memory::format_tag::ab};
+          strides};
 }
 
 struct Plan {
@@ -75,7 +78,7 @@ struct Products::Plans {
   dnnl::engine engine{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream{engine};
   // Training uses the same few shapes throughout.
-  std::map<std::array<int64_t, 9>, Plan> by_shape;
+  std::map<std::array<int64_t, 10>, Plan> by_shape;
 };
 
 Products::Products(bool portable) : plans_(portable ? nullptr : std::make_unique<Plans>()) {}
@@ -88,14 +91,16 @@ bool Products::TakesFloatBias(const at::Tensor& out) const {
 
 void Products::Multiply(const at::Tensor& a, const at::Tensor& b, const at::Tensor& out,
                         const at::Tensor& bias, Activation activation) {
-  if (!UsesOneDnn(out)) {
+  // One side of a folded layer may have no inputs or no outputs.
+  if (!UsesOneDnn(out) || b.numel() == 0 || a.numel() == 0) {
     MultiplyWithLibTorch(a, b, out, bias, activation);
     return;
   }
-  const std::array<int64_t, 9> shape{
-      a.size(0),          a.size(1),         b.size(1),
-      a.is_contiguous(),  b.is_contiguous(), a.element_size(),
-      out.element_size(), bias.defined(),    static_cast<int>(activation)};
+  const std::array<int64_t, 10> shape{a.size(0),        a.size(1),
+                                      b.size(1),        a.stride(0),
+                                      a.stride(1),      b.is_contiguous(),
+                                      a.element_size(), out.element_size(),
+                                      bias.defined(),   static_cast<int>(activation)};
   auto found = plans_->by_shape.find(shape);
   if (found == plans_->by_shape.end()) {
     found = plans_->by_shape.emplace(shape, MakePlan(plans_->engine, a, b, out, bias, activation))

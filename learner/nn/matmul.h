@@ -28,8 +28,8 @@ class Products {
   // Whether a product into `out` takes its bias in float32, rather than in the type of `out`.
   bool TakesFloatBias(const at::Tensor& out) const;
 
-  // out = f(a b + bias). `a` and `b` have one type and may be transposed views;
-  // `out` is contiguous, and of that type or float32. `bias` may be undefined.
+  // out = f(a b + bias). `a` and `b` have one type and may be transposed, and `a` may be some of a
+  // matrix's columns; `out` is contiguous, and of that type or float32. `bias` may be undefined.
   void Multiply(const at::Tensor& a, const at::Tensor& b, const at::Tensor& out,
                 const at::Tensor& bias = {}, Activation activation = Activation::kNone);
 

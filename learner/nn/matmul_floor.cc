@@ -6,7 +6,7 @@
 
 #include "common/clock.h"
 #include "common/task/task.h"
-#include "learner/nn/actor_critic.h"
+#include "learner/nn/epochs.h"
 #include "learner/nn/recorder.h"
 
 namespace stride {
@@ -16,7 +16,8 @@ double MatmulFloorS(const v1::Checkpoint& state, const v1::TensorSpec& shape) {
   at::set_num_threads(1);
   const v1::Task& task = state.bundle().task();
   const at::TensorOptions working = WorkingOptions(state.compute());
-  const int64_t steps = BatchSteps(task) / task.ppo().minibatches();
+  const int64_t steps = BatchSteps(task) / task.ppo().minibatches() /
+                        (working.device().is_cpu() ? BlocksOf(task) : 1);
   const int64_t rows = steps * (task.ppo().mirror() == v1::MIRROR_AUGMENT ? 2 : 1);
   Products products;
   Recorder recorder(working.device());
@@ -34,16 +35,18 @@ double MatmulFloorS(const v1::Checkpoint& state, const v1::TensorSpec& shape) {
     return (SteadySeconds() - start_s) / kRepeats;
   };
   double total_s = 0;
-  for (const std::vector<int>& widths : {ActorWidths(task, shape), CriticWidths(task, shape)}) {
-    for (size_t i = 1; i < widths.size(); ++i) {
-      const at::Tensor x =
-          (i > 1 ? at::empty({rows, widths[i - 1]}, working) : NewOperand(rows, widths[0], working))
-              .zero_();
-      const at::Tensor y = at::zeros({rows, widths[i]}, working);
-      const at::Tensor w = at::zeros({widths[i - 1], widths[i]}, working);
-      const double backward_s =
-          time_s(x.t(), y, w.to(at::kFloat)) + (i > 1 ? time_s(y, w.t(), x) : 0);
-      total_s += (task.ppo().epochs() + 1) * time_s(x, w, y) + task.ppo().epochs() * backward_s;
+  const ActorCritic networks(task, shape, working);
+  for (const Mlp* mlp : {&networks.actor(), &networks.critic()}) {
+    for (int i = 0; i < mlp->layout().layers(); ++i) {
+      for (const at::Tensor& matrix : mlp->layers().weights[i]) {
+        const at::Tensor w = matrix.to(working), y = at::zeros({rows, w.size(1)}, working);
+        const at::Tensor x =
+            (i > 0 ? at::empty({rows, w.size(0)}, working) : NewOperand(rows, w.size(0), working))
+                .zero_();
+        if (w.numel() == 0) continue;
+        const double backward_s = time_s(x.t(), y, matrix) + (i > 0 ? time_s(y, w.t(), x) : 0);
+        total_s += (task.ppo().epochs() + 1) * time_s(x, w, y) + task.ppo().epochs() * backward_s;
+      }
     }
   }
   return total_s / static_cast<double>(steps);

@@ -1,10 +1,12 @@
 #include "learner/nn/mlp.h"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/elu_backward.h>
 #include <ATen/ops/linalg_qr.h>
 #include <ATen/ops/tanh_backward.h>
 #include <ATen/ops/zeros.h>
 
+#include "learner/nn/folded_units.h"
 #include "learner/nn/tensors.h"
 
 namespace stride {
@@ -19,73 +21,25 @@ at::Tensor Orthogonal(int rows, int columns, Random& random) {
   return rows >= columns ? uniform : uniform.t();
 }
 
-v1::MirrorMap SwapHalves(int width) {
-  v1::MirrorMap map;
-  for (int i = 0; i < width; ++i) {
-    map.add_sources((i + width / 2) % width);
-    map.add_signs(1);
-  }
-  return map;
-}
-
 }  // namespace
 
-Mlp::Mlp(std::vector<int> widths, int extras, const at::TensorOptions& working,
-         Activations activations)
-    : widths_(std::move(widths)), extras_(extras), activations_(activations) {
-  int64_t size = extras;
-  for (size_t i = 1; i < widths_.size(); ++i) size += (widths_[i - 1] + 1) * widths_[i];
-  parameters_ = at::zeros({size}, working.dtype(at::kFloat));
-  working_parameters_ = parameters_.to(working);  // The same tensor, in float32.
-  layers_ = Split(parameters_);
-  working_layers_ = Split(working_parameters_);
-}
+Mlp::Mlp(MlpLayout layout, const at::TensorOptions& working, Activations activations)
+    : layout_(std::move(layout)),
+      activations_(activations),
+      parameters_(at::zeros({layout_.size()}, working.dtype(at::kFloat))),
+      working_parameters_(parameters_.to(working)),  // The same tensor, in float32.
+      layers_(layout_.Split(parameters_)),
+      working_layers_(layout_.Split(working_parameters_)) {}
 
 void Mlp::Initialize(double output_gain, Random& random) {
-  for (size_t i = 1; i < widths_.size(); ++i) {
-    const double gain = i + 1 == widths_.size() ? output_gain : std::numbers::sqrt2;
-    layers_.weights[i - 1].copy_(Orthogonal(widths_[i - 1], widths_[i], random).mul(gain));
+  for (int i = 0; i < layout_.layers(); ++i) {
+    const double gain = i + 1 == layout_.layers() ? output_gain : std::numbers::sqrt2;
+    for (const at::Tensor& matrix : layers_.weights[i]) {
+      if (matrix.numel() > 0)
+        matrix.copy_(Orthogonal(matrix.size(0), matrix.size(1), random).mul(gain));
+    }
   }
   Refresh();
-}
-
-Mlp::Layers Mlp::Split(const at::Tensor& flat) const {
-  Layers layers;
-  int64_t offset = 0;
-  const auto take = [&](int64_t size) {
-    return flat.narrow(0, std::exchange(offset, offset + size), size);
-  };
-  for (size_t i = 1; i < widths_.size(); ++i) {
-    layers.weights.push_back(take(widths_[i - 1] * widths_[i]).view({widths_[i - 1], widths_[i]}));
-    layers.biases.push_back(take(widths_[i]));
-  }
-  layers.extras = take(extras_);
-  return layers;
-}
-
-v1::MirrorMap Mlp::ParameterMirror(const v1::MirrorMap& frame, const v1::MirrorMap& outputs) const {
-  v1::MirrorMap map, in = frame;
-  const auto add_row = [&](int start, const v1::MirrorMap& out, float sign) {
-    for (int j = 0; j < out.sources_size(); ++j) {
-      map.add_sources(start + out.sources(j));
-      map.add_signs(sign * out.signs(j));
-    }
-  };
-  for (size_t layer = 1; layer < widths_.size(); ++layer) {
-    const v1::MirrorMap out = layer + 1 == widths_.size() ? outputs : SwapHalves(widths_[layer]);
-    const int start = map.sources_size();
-    for (int i = 0; i < widths_[layer - 1]; ++i) {
-      const int entry = i % in.sources_size();
-      add_row(start + (i - entry + in.sources(entry)) * widths_[layer], out, in.signs(entry));
-    }
-    add_row(map.sources_size(), out, 1);
-    in = out;
-  }
-  for (int j = 0, start = map.sources_size(); j < extras_; ++j) {
-    map.add_sources(start + outputs.sources(j));
-    map.add_signs(1);
-  }
-  return map;
 }
 
 void Mlp::Refresh() {
@@ -94,56 +48,116 @@ void Mlp::Refresh() {
 
 MlpPass::MlpPass(const Mlp& mlp, Products products)
     : mlp_(mlp),
+      layout_(mlp.layout_),
+      folded_(layout_.sides() == 2),
       products_(std::move(products)),
-      activations_(1),
-      gradient_(mlp.parameters_.new_zeros(mlp.parameters_.sizes())),
-      ones_(mlp.working_parameters_.new_ones({1, 0})),
-      gradients_(mlp.Split(gradient_)),
-      weights_stream_(gradient_.device()),
-      biases_stream_(gradient_.device()) {
-  for (size_t i = 1; i < mlp.widths_.size(); ++i) {
-    const bool last = i + 1 == mlp.widths_.size();
-    activations_.push_back((last ? mlp.parameters_ : mlp.working_parameters_).new_empty({0}));
-    deltas_.push_back(mlp.working_parameters_.new_empty({0}));
+      inputs_(layout_.layers()),
+      sums_(layout_.layers()),
+      deltas_(layout_.layers()),
+      wide_deltas_(layout_.layers()),
+      weights_stream_(mlp.parameters_.device()),
+      biases_stream_(mlp.parameters_.device()) {}
+
+void MlpPass::Resize(int64_t rows) {
+  if (ones_.defined() && ones_.size(1) == rows) return;
+  const at::Tensor &wide = mlp_.parameters_, &working = mlp_.working_parameters_;
+  // Memory stays in place as long as it is large enough, for a GPU's recordings.
+  const auto resize = [&](const at::Tensor& like, int i, Units* units) {
+    units->all = units->all.defined() ? units->all.resize_({rows * layout_.Width(i)})
+                                      : like.new_empty({rows * layout_.Width(i)});
+    units->sides.clear();
+    for (int side = 0; side < layout_.sides(); ++side) {
+      const int64_t width = layout_.Width(i, side);
+      units->sides.push_back(units->all.narrow(0, side * rows * layout_.Width(i, 0), rows * width)
+                                 .view({rows, width}));
+    }
+  };
+  for (int i = 0; i < layout_.layers(); ++i) {
+    const bool last = i + 1 == layout_.layers();
+    resize(working, i + 1, &deltas_[i]);
+    if (!last) resize(working, i + 1, &inputs_[i + 1]);
+    if (last || folded_) resize(wide, i + 1, &sums_[i]);
+    if (!last && !folded_) sums_[i] = inputs_[i + 1];
+    if (folded_ && !working.is_same(wide)) resize(wide, i + 1, &wide_deltas_[i]);
+    if (!folded_ || working.is_same(wide)) wide_deltas_[i] = deltas_[i];
   }
+  outputs_ =
+      folded_ ? wide.new_empty({rows, layout_.Width(layout_.layers())}) : sums_.back().sides[0];
+  ones_ = (ones_.defined() ? ones_.resize_({1, rows}) : working.new_empty({1, rows})).fill_(1);
 }
 
 const at::Tensor& MlpPass::Forward(const at::Tensor& inputs) {
-  activations_[0] = inputs;
-  for (size_t i = 1; i < activations_.size(); ++i) {
-    const at::Tensor& outputs = activations_[i].resize_({inputs.size(0), mlp_.widths_[i]});
-    const Mlp::Layers& working = mlp_.working_layers_;
-    products_.Multiply(activations_[i - 1], working.weights[i - 1], outputs,
-                       (products_.TakesFloatBias(outputs) ? mlp_.layers_ : working).biases[i - 1],
-                       mlp_.activations_.Of(/*output=*/i + 1 == activations_.size()));
+  Resize(inputs.size(0));
+  inputs_[0].sides = folded_
+                         ? inputs.split_with_sizes({layout_.Width(0, 0), layout_.Width(0, 1)}, 1)
+                         : std::vector{inputs};
+  for (int i = 0; i < layout_.layers(); ++i) {
+    const bool last = i + 1 == layout_.layers();
+    const Activation activation = mlp_.activations_.Of(/*output=*/last);
+    for (int side = 0; const at::Tensor& sums : sums_[i].sides) {
+      const at::Tensor& biases =
+          (products_.TakesFloatBias(sums) ? mlp_.layers_ : mlp_.working_layers_).biases[i];
+      products_.Multiply(inputs_[i].sides[side], mlp_.working_layers_.weights[i][side], sums,
+                         side == 0 ? biases : at::Tensor(),
+                         folded_ ? Activation::kNone : activation);
+      ++side;
+    }
+    if (!folded_ || last) continue;
+    const at::Tensor& outputs = inputs_[i + 1].all;
+    ActivateFolded(sums_[i].all.data_ptr<float>(), outputs.numel() / 2, activation,
+                   outputs.data_ptr(), outputs.element_size() == 2);
   }
-  return activations_.back();
+  if (!folded_) return outputs_;
+  layout_.basis(layout_.layers())
+      .unfold()
+      .Apply(SpanOf(at::cat(sums_.back().sides, 1)), outputs_.data_ptr<float>());
+  if (mlp_.activations_.output == Activation::kTanh) outputs_.tanh_();
+  return outputs_;
 }
 
-void MlpPass::Backward(const at::Tensor& output_gradient) {
-  const int64_t rows = output_gradient.size(0);
-  if (ones_.size(1) != rows) ones_.resize_({1, rows}).fill_(1);
-  deltas_.back()
-      .resize_(output_gradient.sizes())
-      .copy_(mlp_.activations_.output == Activation::kTanh
-                 ? at::tanh_backward(output_gradient, activations_.back())
-                 : output_gradient);
-  for (size_t i = deltas_.size(); i-- > 0;) {
-    weights_stream_.Run(
-        [&] { products_.Multiply(activations_[i].t(), deltas_[i], gradients_.weights[i]); });
+void MlpPass::FoldOutputGradient(const at::Tensor& gradient) {
+  const at::Tensor both = at::empty(gradient.sizes());
+  layout_.basis(layout_.layers())
+      .fold()
+      .Apply(SpanOf(gradient.contiguous()), both.data_ptr<float>());
+  for (int64_t column = 0; const at::Tensor& side : deltas_.back().sides)
+    side.copy_(both.narrow(1, std::exchange(column, column + side.size(1)), side.size(1)));
+}
+
+void MlpPass::DifferentiateHidden(int layer) {
+  at::Tensor& delta = deltas_[layer].all;
+  const at::Tensor& results = sums_[layer].all;
+  if (folded_) {
+    DifferentiateFolded(wide_deltas_[layer].all.data_ptr<float>(), results.data_ptr<float>(),
+                        delta.numel() / 2, delta.data_ptr(), delta.element_size() == 2);
+  } else if (const Activation hidden = mlp_.activations_.hidden; hidden == Activation::kTanh) {
+    at::tanh_backward_out(delta, delta, results);
+  } else {
+    // ReLU is ELU with an alpha of zero.
+    at::elu_backward_out(delta, delta, hidden == Activation::kRelu ? 0 : 1, 1, 1,
+                         /*is_result=*/true, results);
+  }
+}
+
+void MlpPass::Backward(const at::Tensor& output_gradient, const MlpLayout::Layers& gradient) {
+  const at::Tensor at_sums = mlp_.activations_.output == Activation::kTanh
+                                 ? at::tanh_backward(output_gradient, outputs_)
+                                 : output_gradient;
+  if (folded_) FoldOutputGradient(at_sums);
+  if (!folded_) deltas_.back().sides[0].copy_(at_sums);
+  for (int i = layout_.layers() - 1; i >= 0; --i) {
+    const std::vector<at::Tensor>& deltas = deltas_[i].sides;
     biases_stream_.Run(
-        [&] { products_.Multiply(ones_, deltas_[i], gradients_.biases[i].unsqueeze(0)); });
-    if (i == 0) break;
-    at::Tensor& delta = deltas_[i - 1];
-    products_.Multiply(deltas_[i], mlp_.working_layers_.weights[i].t(),
-                       delta.resize_(activations_[i].sizes()));
-    if (const Activation hidden = mlp_.activations_.hidden; hidden == Activation::kTanh) {
-      at::tanh_backward_out(delta, delta, activations_[i]);
-    } else {
-      // ReLU is ELU with an alpha of zero.
-      at::elu_backward_out(delta, delta, hidden == Activation::kRelu ? 0 : 1, 1, 1,
-                           /*is_result=*/true, activations_[i]);
+        [&] { products_.Multiply(ones_, deltas[0], gradient.biases[i].unsqueeze(0)); });
+    for (int side = 0; side < layout_.sides(); ++side) {
+      weights_stream_.Run([&] {
+        products_.Multiply(inputs_[i].sides[side].t(), deltas[side], gradient.weights[i][side]);
+      });
+      if (i > 0)
+        products_.Multiply(deltas[side], mlp_.working_layers_.weights[i][side].t(),
+                           wide_deltas_[i - 1].sides[side]);
     }
+    if (i > 0) DifferentiateHidden(i - 1);
   }
   weights_stream_.Join();
   biases_stream_.Join();

@@ -18,7 +18,7 @@ constexpr int64_t kGpuPieces = 32;
 
 }  // namespace
 
-Optimizer::Optimizer(Mlp* mlp, const v1::MirrorMap& tie, bool muon)
+Optimizer::Optimizer(Mlp* mlp, bool muon)
     : mlp_(mlp),
       first_moments_(mlp->parameters().new_zeros(mlp->parameters().sizes())),
       second_moments_(first_moments_.clone()),
@@ -27,26 +27,28 @@ Optimizer::Optimizer(Mlp* mlp, const v1::MirrorMap& tie, bool muon)
       rate_(steps_.new_zeros({}, steps_.is_cpu() ? at::kDouble : at::kFloat)),
       sum_of_norms_(steps_.new_zeros({}, at::kDouble)) {
   if (muon) muon_.emplace();
-  if (!tie.sources().empty()) tie_.emplace(tie, steps_.device());
+  if (const v1::MirrorMap tie = mlp->layout().Tie(); !tie.sources().empty())
+    tie_.emplace(tie, steps_.device());
   for (const at::Tensor& tensor : State()) marked_.push_back(tensor.clone());
 }
 
 void Optimizer::TieParameters() {
-  if (!tie_) return;
+  if (!TiesAll()) return;
   mlp_->parameters().add_(tie_->Of(mlp_->parameters())).div_(std::numbers::sqrt2);
   mlp_->Refresh();
 }
 
-bool Optimizer::ParametersAreTied() const {
-  return !tie_ || mlp_->parameters().allclose(tie_->Of(mlp_->parameters()), 1e-3, 1e-4);
-}
-
 void Optimizer::Step(const at::Tensor& gradient, double max_norm) {
-  if (tie_) gradient.add_(tie_->Of(gradient));
+  if (tie_) {
+    const at::Tensor tied = gradient.slice(0, -tie_->size());
+    tied.add_(tie_->Of(tied));
+    if (!TiesAll()) tied.div_(2);
+  }
   const at::Tensor norm = gradient.dot(gradient).to(at::kDouble).sqrt_();
   sum_of_norms_.add_(norm);
   at::Tensor divisor = gradient.new_empty({});
-  at::div_outf(norm, at::scalar_tensor(max_norm, at::kDouble), divisor).clamp_min_(tie_ ? 2 : 1);
+  at::div_outf(norm, at::scalar_tensor(max_norm, at::kDouble), divisor)
+      .clamp_min_(TiesAll() ? 2 : 1);
   const std::vector<at::Tensor> gradients = AdamsPieces(gradient);
   at::_fused_adam_(AdamsPieces(mlp_->parameters()), gradients, AdamsPieces(first_moments_),
                    AdamsPieces(second_moments_), {}, std::vector(gradients.size(), steps_.add_(1)),
@@ -59,9 +61,10 @@ void Optimizer::Step(const at::Tensor& gradient, double max_norm) {
 
 std::vector<at::Tensor> Optimizer::AdamsPieces(const at::Tensor& flat) const {
   if (muon_) {
-    auto [weights, pieces, extras] = mlp_->Split(flat);
-    pieces.push_back(weights.back());
-    if (extras.numel() > 0) pieces.push_back(extras);
+    auto [weights, pieces, extras] = mlp_->layout().Split(flat);
+    pieces.insert(pieces.end(), weights.back().begin(), weights.back().end());
+    pieces.push_back(extras);
+    std::erase_if(pieces, [](const at::Tensor& piece) { return piece.numel() == 0; });
     return pieces;
   }
   if (flat.is_cpu()) return {flat};
@@ -70,12 +73,16 @@ std::vector<at::Tensor> Optimizer::AdamsPieces(const at::Tensor& flat) const {
 
 void Optimizer::StepHiddenWeights(const at::Tensor& gradient, const at::Tensor& divisor) {
   const at::Tensor step = gradient.new_zeros(gradient.sizes());
-  const Mlp::Layers gradients = mlp_->Split(gradient), momenta = mlp_->Split(first_moments_),
-                    steps = mlp_->Split(step);
-  for (size_t i = 0; i + 1 < steps.weights.size(); ++i)
-    muon_->Step(gradients.weights[i].div(divisor), momenta.weights[i], steps.weights[i]);
+  const MlpLayout& layout = mlp_->layout();
+  const MlpLayout::Layers gradients = layout.Split(gradient),
+                          momenta = layout.Split(first_moments_), steps = layout.Split(step);
+  for (int i = 0; i + 1 < layout.layers(); ++i) {
+    for (int side = 0; side < layout.sides(); ++side)
+      muon_->Step(gradients.weights[i][side].div(divisor), momenta.weights[i][side],
+                  steps.weights[i][side]);
+  }
   // Mirror images are rounded differently.
-  if (tie_) step.add_(tie_->Of(step)).div_(2);
+  if (TiesAll()) step.add_(tie_->Of(step)).div_(2);
   mlp_->parameters().sub_(step.mul_(rate_));
 }
 
@@ -106,10 +113,13 @@ absl::Status Optimizer::Restore(const v1::OptimizerState& state) {
   for (const auto& [tensor, stored] : {std::pair{mlp_->parameters(), &state.parameters()},
                                        {first_moments_, &state.first_moments()},
                                        {second_moments_, &state.second_moments()}}) {
-    if (stored->size() != tensor.numel()) {
+    const MlpLayout other = mlp_->layout().Other();
+    if (stored->size() != tensor.numel() && stored->size() != other.size())
       return absl::DataLossError("the stored networks do not fit the task");
-    }
-    tensor.copy_(TensorOf(*stored));
+    tensor.copy_(
+        stored->size() == tensor.numel()
+            ? TensorOf(*stored)
+            : other.ToOther(TensorOf(*stored), /*variances=*/tensor.is_same(second_moments_)));
   }
   steps_.fill_(state.steps());
   mlp_->Refresh();

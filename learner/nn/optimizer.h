@@ -16,12 +16,11 @@ namespace stride {
 // Adam, or Muon and Adam, with gradient clipping, on one Mlp, which must outlive it.
 class Optimizer {
  public:
-  // A `tie` that is not empty keeps the parameters equal to their own mirror image.
-  Optimizer(Mlp* mlp, const v1::MirrorMap& tie, bool muon = false);
+  // It keeps a symmetric network symmetric.
+  explicit Optimizer(Mlp* mlp, bool muon = false);
 
   // Makes freshly drawn parameters obey the tie, at the same variance.
   void TieParameters();
-  bool ParametersAreTied() const;
 
   // `rate` is a float64 scalar on the device. It holds for the steps that follow.
   void SetRate(const at::Tensor& rate) { rate_.copy_(rate); }
@@ -35,10 +34,12 @@ class Optimizer {
   void Undo();
 
   void Save(v1::OptimizerState* state) const;
+  // The state may be from another device, and so in the network's other layout.
   absl::Status Restore(const v1::OptimizerState& state);
 
  private:
   std::array<at::Tensor, 4> State() const;
+  bool TiesAll() const { return tie_ && tie_->size() == mlp_->parameters().numel(); }
   // The parts of a tensor laid out like the parameters that Adam moves.
   std::vector<at::Tensor> AdamsPieces(const at::Tensor& flat) const;
   void StepHiddenWeights(const at::Tensor& gradient, const at::Tensor& divisor);

@@ -14,6 +14,12 @@ at::Tensor Send(const std::vector<T>& values, c10::Device device) {
   return Borrow(std::span(values)).to(device, /*non_blocking=*/true);
 }
 
+int64_t SizeOf(const Batch::Pieces& pieces) {
+  int64_t size = 0;
+  for (const std::span<const float> piece : pieces) size += std::ssize(piece);
+  return size;
+}
+
 // Spoils `frames`.
 at::Tensor Normalize(const at::Tensor& frames, const Normalizer& normalizer,
                      const at::TensorOptions& working) {
@@ -24,7 +30,18 @@ at::Tensor Normalize(const at::Tensor& frames, const Normalizer& normalizer,
 
 // Fills each row of `out` with as many rows of `table` as fit, in the order of `sources`.
 void Gather(const at::Tensor& table, const at::Tensor& sources, const at::Tensor& out) {
-  if (out.is_contiguous()) {
+  if (out.is_cpu()) {
+    const int64_t size = table.element_size(), bytes = size * table.size(1),
+                  count = bytes == 0 ? 0 : out.size(1) / table.size(1);
+    const int64_t table_stride = size * table.stride(0), out_stride = size * out.stride(0);
+    const auto* from = static_cast<const char*>(table.const_data_ptr());
+    const int* source = sources.const_data_ptr<int>();
+    for (char *row = static_cast<char*>(out.data_ptr()), *end = row + out.size(0) * out_stride;
+         row < end; row += out_stride) {
+      for (int64_t i = 0; i < count; ++i)
+        std::memcpy(row + i * bytes, from + *source++ * table_stride, bytes);
+    }
+  } else if (out.is_contiguous()) {
     at::Tensor rows = out.view({-1, table.size(1)});
     at::index_select_out(rows, table, 0, sources);
   } else {
@@ -34,10 +51,13 @@ void Gather(const at::Tensor& table, const at::Tensor& sources, const at::Tensor
 
 }  // namespace
 
-Samples::Samples(const v1::TensorSpec& shape, int64_t steps, bool doubled,
+Samples::Samples(const v1::TensorSpec& shape, int64_t steps, Form form,
                  const at::TensorOptions& working)
     : working_(working),
-      copies_(doubled ? 2 : 1),
+      form_(form),
+      copies_(form == Form::kDoubled ? 2 : 1),
+      frame_basis_(shape.frame_mirror()),
+      critic_basis_(shape.critic_mirror()),
       frame_mirror_(shape.frame_mirror(), working.device()),
       critic_mirror_(shape.critic_mirror(), working.device()),
       action_mirror_(shape.action_mirror(), working.device()),
@@ -49,8 +69,7 @@ Samples::Samples(const v1::TensorSpec& shape, int64_t steps, bool doubled,
       columns_(scalars_.unbind()) {}
 
 at::Tensor Samples::Upload(const Batch::Pieces& pieces, int64_t width, int64_t block_rows) const {
-  int64_t size = 0;
-  for (const std::span<const float> piece : pieces) size += std::ssize(piece);
+  const int64_t size = SizeOf(pieces);
   const at::Tensor flat = actions_.new_empty({RoundUp(size, width * block_rows)});
   for (int64_t start = 0; const std::span<const float> piece : pieces) {
     flat.narrow(0, start, std::ssize(piece)).copy_(Borrow(piece), /*non_blocking=*/true);
@@ -58,6 +77,16 @@ at::Tensor Samples::Upload(const Batch::Pieces& pieces, int64_t width, int64_t b
   }
   flat.slice(0, size).zero_();
   return flat.view({-1, width});
+}
+
+at::Tensor Samples::Fold(const Batch::Pieces& pieces, const MirrorBasis& basis,
+                         const Normalizer& normalizer, int64_t block_rows) const {
+  const at::Tensor flat = at::empty({RoundUp(SizeOf(pieces), basis.size() * block_rows)});
+  const MirrorBasis::Change change = basis.fold().After(normalizer.mean, normalizer.gain);
+  for (float* next = flat.data_ptr<float>(); const std::span<const float> piece : pieces)
+    change.Apply(piece, std::exchange(next, next + piece.size()));
+  flat.slice(0, SizeOf(pieces)).zero_();
+  return flat.view({-1, basis.size()}).to(working_);
 }
 
 at::Tensor Samples::LoadFrames(const Batch& batch, std::span<const int> order,
@@ -76,10 +105,20 @@ at::Tensor Samples::LoadFrames(const Batch& batch, std::span<const int> order,
     return table;
   };
   const Batch::Sources sources = batch.SourcesOf(order);
-  lay_out(Upload(batch.Frames(), frame_mirror_.size()), sources.frames, frame_mirror_, &normalizer,
-          inputs_);
   lay_out(Upload(batch.Actions(), action_mirror_.size()), sources.actions, action_mirror_, nullptr,
           actions_);
+  if (form_ == Form::kFolded) {
+    const at::Tensor frames = Fold(batch.Frames(), frame_basis_, normalizer),
+                     rows = Borrow(std::span(sources.frames));
+    const int64_t even = frame_basis_.even(), history = inputs_.size(1) / frames.size(1);
+    Gather(frames.slice(1, 0, even), rows, inputs_.slice(1, 0, history * even));
+    Gather(frames.slice(1, even), rows, inputs_.slice(1, history * even));
+    at::Tensor states = Fold(batch.CriticFrames(), critic_basis_, critic_normalizer, block_rows);
+    Gather(states, Borrow(std::span(sources.critic_frames)), critic_inputs_);
+    return states;
+  }
+  lay_out(Upload(batch.Frames(), frame_mirror_.size()), sources.frames, frame_mirror_, &normalizer,
+          inputs_);
   return lay_out(Upload(batch.CriticFrames(), critic_mirror_.size(), block_rows),
                  sources.critic_frames, critic_mirror_, &critic_normalizer, critic_inputs_);
 }

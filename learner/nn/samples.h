@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "learner/nn/mirror.h"
+#include "learner/nn/mirror_basis.h"
 #include "learner/ppo/batch.h"
 
 namespace stride {
@@ -15,9 +16,10 @@ namespace stride {
 // mirrored and stacked into histories there. The tensors stay in place from batch to batch.
 class Samples {
  public:
-  // With `doubled`, each sample's mirror image follows it.
-  Samples(const v1::TensorSpec& shape, int64_t steps, bool doubled,
-          const at::TensorOptions& working);
+  // Each sample as it is; followed by its mirror image; or with inputs in their MirrorBasis.
+  enum class Form { kPlain, kDoubled, kFolded };
+
+  Samples(const v1::TensorSpec& shape, int64_t steps, Form form, const at::TensorOptions& working);
 
   // Step i of the batch becomes sample order[i]. Returns the critic's inputs for the states that
   // Batch::SetValues needs, padded to a multiple of `block_rows`.
@@ -44,8 +46,14 @@ class Samples {
   // `block_rows`.
   at::Tensor Upload(const Batch::Pieces& pieces, int64_t width, int64_t block_rows = 1) const;
 
+  // The same on the CPU, normalised and in the basis.
+  at::Tensor Fold(const Batch::Pieces& pieces, const MirrorBasis& basis,
+                  const Normalizer& normalizer, int64_t block_rows = 1) const;
+
   const at::TensorOptions working_;
+  const Form form_;
   const int copies_;
+  const MirrorBasis frame_basis_, critic_basis_;
   const Mirror frame_mirror_, critic_mirror_, action_mirror_;
   const at::Tensor inputs_, critic_inputs_, actions_, scalars_;
   const std::vector<at::Tensor> columns_;

@@ -6,27 +6,33 @@
 #include <exception>
 #include <vector>
 
+#include "common/clock.h"
+
 namespace stride {
 ThreadTeam::ThreadTeam(int threads)
     : helpers_(threads - 1, /*numa_node_id=*/-1, at::init_num_threads) {}
 
-void ThreadTeam::Run(size_t count, const std::function<void(int)>& job) {
+void ThreadTeam::Run(int count, const std::function<void(int, int)>& job) {
   std::vector<std::exception_ptr> errors(count);
-  const auto guarded = [&](int i) {
+  std::atomic<int> next = 0;
+  const auto work = [&](int thread) {
     const at::AutoDispatchBelowADInplaceOrView no_autograd;
-    try {
-      job(i);
-    } catch (...) {
-      errors[i] = std::current_exception();
+    for (int i = next++; i < count; i = next++) {
+      try {
+        job(i, thread);
+      } catch (...) {
+        errors[i] = std::current_exception();
+      }
     }
   };
-  for (int i = static_cast<int>(count) - 1; i >= 0; --i) {
-    if (i > 0 && helpers_.size() > 0) {
-      helpers_.run([&guarded, i] { guarded(i); });
-    } else {
-      guarded(i);
-    }
+  for (int thread = 1; thread < std::min(size(), count); ++thread) {
+    helpers_.run([&, thread] {
+      const double start_s = ThreadCpuSeconds();
+      work(thread);
+      helpers_cpu_s_ += ThreadCpuSeconds() - start_s;
+    });
   }
+  work(0);
   helpers_.waitWorkComplete();
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);

@@ -13,12 +13,15 @@ class ThreadTeam {
 
   int size() const { return static_cast<int>(helpers_.size()) + 1; }
 
-  // Runs job(0) to job(count - 1) without autograd, side by side if there are threads for it, and
-  // waits for them. Rethrows what the first of them threw.
-  void Run(size_t count, const std::function<void(int)>& job);
+  // Runs job(0, thread) to job(count - 1, thread) without autograd, each on whichever thread is
+  // free, and waits for them. Rethrows what the first of them threw.
+  void Run(int count, const std::function<void(int, int)>& job);
+  // The CPU time of the other threads since the last call.
+  double TakeHelpersCpuS() { return helpers_cpu_s_.exchange(0); }
 
  private:
   c10::ThreadPool helpers_;
+  std::atomic<double> helpers_cpu_s_ = 0;
 };
 }  // namespace stride
 

@@ -10,6 +10,8 @@ namespace stride {
 
 struct UpdateStats {
   double policy_loss = 0, value_loss = 0, kl = 0, learning_rate = 0, action_std = 0;
+  // Of the threads besides the caller's.
+  double helpers_cpu_s = 0;
   // What was not finite, if the update was undone.
   std::string skipped;
 };

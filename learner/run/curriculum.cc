@@ -11,22 +11,6 @@ namespace {
 
 constexpr int kVerdictsKept = 5;
 
-bool IsScheduled(const v1::Curriculum& config) {
-  return config.has_over_steps() || !config.at_steps().empty();
-}
-
-int ScheduledStage(const v1::Curriculum& config, double steps) {
-  if (!config.has_over_steps()) {
-    return static_cast<int>(std::ranges::upper_bound(config.at_steps(), steps) -
-                            config.at_steps().begin());
-  }
-  const v1::Range& range = config.over_steps();
-  if (steps >= range.max()) return config.stages();
-  return steps <= range.min() ? 0
-                              : static_cast<int>(config.stages() * (steps - range.min()) /
-                                                 (range.max() - range.min()));
-}
-
 void Decide(const v1::Curriculum& config, int64_t next_planned_batch, v1::CurriculumState* state) {
   const double tracking = state->tracking_sum() / state->episodes();
   const double alive = state->alive_sum() / state->episodes();
@@ -53,7 +37,7 @@ void Decide(const v1::Curriculum& config, int64_t next_planned_batch, v1::Curric
 CurriculumStates StartCurricula(const v1::Task& task) {
   CurriculumStates states;
   for (const auto& [name, config] : task.curricula()) {
-    if (config.enabled()) states[name];
+    if (config.enabled()) states[name].set_stage(StageAt(task, config, 0));
   }
   return states;
 }
@@ -65,7 +49,7 @@ void AdvanceCurricula(const v1::Task& task, std::span<const v1::Segment> segment
     const v1::Curriculum& config = task.curricula().at(name);
     if (IsScheduled(config)) {
       state.set_stage(
-          ScheduledStage(config, static_cast<double>(next_planned_batch * BatchSteps(task))));
+          StageAt(task, config, static_cast<double>(next_planned_batch * BatchSteps(task))));
       continue;
     }
     for (const v1::Segment& segment : segments) {
@@ -87,7 +71,7 @@ v1::Levels LevelsOf(const CurriculumStates& states) {
 }
 
 std::string UnmetCondition(const v1::Curriculum& config, const v1::CurriculumState& state) {
-  if (state.stage() == config.stages() || state.verdicts().empty()) return "";
+  if (state.stage() == LastStage(config) || state.verdicts().empty()) return "";
   const v1::CurriculumVerdict& last = *state.verdicts().rbegin();
   const v1::Performance& needed = config.raise_above();
   if (last.alive() <= needed.alive()) {

@@ -24,6 +24,14 @@ absl::StatusOr<v1::Checkpoint> LoadCheckpoint(const Path& path) {
   return state;
 }
 
+// A learner writes its first checkpoint before any of these has anything in it.
+bool HoldsResults(const Path& run) {
+  std::error_code ignored;
+  return std::ranges::any_of(
+      std::array{run / "policies", run / "releases", MetricsPath(run)},
+      [&](const Path& path) { return fs::exists(path, ignored) && !fs::is_empty(path, ignored); });
+}
+
 bool HoldsForeignFiles(const Path& path) {
   std::error_code ignored;
   if (fs::exists(path / kLockName, ignored) || !CheckpointsIn(path).empty()) return false;
@@ -45,10 +53,21 @@ std::vector<Path> CheckpointsIn(const Path& run) {
   return paths;
 }
 
+absl::Status CheckIsRun(const Path& run) {
+  std::error_code ignored;
+  if (!CheckpointsIn(run).empty() || fs::exists(FinalPolicyPath(run), ignored))
+    return absl::OkStatus();
+  return absl::NotFoundError(
+      absl::StrCat(run.string(), ": not a run: it has no checkpoints and no policies"));
+}
+
 absl::StatusOr<v1::Checkpoint> LoadRun(const Path& run, const Notify& notify) {
   std::vector<Path> paths = CheckpointsIn(run);
   if (paths.empty()) {
-    return absl::NotFoundError(absl::StrCat(run.string(), ": not a run: it has no checkpoints"));
+    ABSL_RETURN_IF_ERROR(CheckIsRun(run));
+    return absl::NotFoundError(absl::StrCat(run.string(),
+                                            ": its checkpoints are gone. Its policies can still be "
+                                            "used, and trained further with --from"));
   }
   for (;; paths.pop_back()) {
     auto state = LoadCheckpoint(paths.back());
@@ -58,6 +77,9 @@ absl::StatusOr<v1::Checkpoint> LoadRun(const Path& run, const Notify& notify) {
 }
 
 absl::StatusOr<RunFolder> RunFolder::Lock(const Path& path) {
+  if (CheckpointsIn(path).empty() && HoldsResults(path))
+    return absl::AlreadyExistsError(absl::StrCat(
+        path.string(), ": holds a run whose checkpoints are gone; choose another --out"));
   if (HoldsForeignFiles(path)) {
     return absl::AlreadyExistsError(
         absl::StrCat(path.string(), ": holds files, but no run; choose another --out"));

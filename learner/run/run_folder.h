@@ -29,13 +29,15 @@ inline std::string RunName(const Path& run) {
 // Oldest first.
 std::vector<Path> CheckpointsIn(const Path& run);
 
+// A run has checkpoints, or if they were deleted, policies.
+absl::Status CheckIsRun(const Path& run);
 // The newest checkpoint that is whole. Says which it passed over. Changes nothing.
 absl::StatusOr<v1::Checkpoint> LoadRun(const Path& run, const Notify& notify);
 
 // The right to write a run's folder, which one process at a time can have.
 class RunFolder {
  public:
-  // Creates the folder if needed. Refuses one that holds files but no run.
+  // Creates the folder if needed. Refuses one that holds files but no checkpoint.
   static absl::StatusOr<RunFolder> Lock(const Path& path);
 
   const Path& path() const { return path_; }

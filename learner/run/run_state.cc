@@ -1,6 +1,7 @@
 #include "learner/run/run_state.h"
 
 #include "common/task/task.h"
+#include "common/task/walk_verdict.h"
 #include "learner/run/curriculum.h"
 
 namespace stride {
@@ -89,6 +90,10 @@ absl::StatusOr<std::shared_ptr<const Policy>> MakePolicy(const v1::Checkpoint& s
   *origin->mutable_stages() = weights.levels().stages();
   origin->set_started_from(state.started_from());
   origin->set_stride_version(state.stride_version());
+  // A run from version 0.1.0 has a rigid upper body, so its verdict proves nothing of the robot.
+  if (IsJudged(state) && weights.version() == FinalWeights(state).version() &&
+      !state.learner_probe_sha256().empty())
+    *policy.mutable_verdict() = ForPolicyFile(FinalVerdict(state));
   return Policy::Create(std::move(policy));
 }
 

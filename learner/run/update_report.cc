@@ -17,6 +17,7 @@ UpdateReport UpdateReport::Of(const v1::Task& task, const v1::TensorSpec& shape,
     for (int i = 0; i < segment.reward_sums_size(); ++i) {
       report.reward_terms[i].value += segment.reward_sums(i) * rate_hz / steps;
     }
+    for (int i = 0; i < segment.gait_sums_size(); ++i) report.gait[i] += segment.gait_sums(i);
     report.tracking += segment.tracking_sum() / steps;
     report.falls += std::ranges::count(segment.outcomes(), v1::OUTCOME_FELL);
     report.diverged_steps += std::ranges::count(segment.outcomes(), v1::OUTCOME_DIVERGED);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/task/task.h"
 #include "learner/ppo/algorithm.h"
 
 namespace stride {
@@ -28,6 +29,8 @@ struct UpdateReport {
   // Means over steps; rewards are per second.
   double reward = 0, tracking = 0;
   std::vector<NamedValue> reward_terms, levels;
+  // Sums over steps, as in GaitSum.
+  std::array<double, GaitSum::kCount> gait{};
   int episodes = 0, falls = 0, diverged_steps = 0;
   // Over the episodes that ended by a fall or at full length; NaN if none did.
   double episode_length_s = 0;

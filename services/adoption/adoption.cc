@@ -23,6 +23,43 @@ namespace {
 constexpr char kBaseTask[] = "fine-tune";
 constexpr float kActionStd = 0.2F;
 
+// For a network that takes a path's history as it is.
+v1::Network AsItIs(const OnnxNetwork& source, const ControlPath& path) {
+  std::vector<InputColumn> columns;
+  columns.reserve(path.input_size());
+  for (int k = 0; k < path.input_size(); ++k)
+    columns.push_back({k / path.frame_size(), k % path.frame_size()});
+  return Rewire(source, columns, path.frame_size(), path.interface().history());
+}
+
+void DescribeNetwork(const OnnxNetwork& source, v1::Networks* networks) {
+  networks->clear_actor();
+  for (const OnnxLayer& layer : std::span(source.layers).first(source.layers.size() - 1))
+    networks->add_actor(layer.biases.size());
+  const auto [hidden, output] = source.activations;
+  networks->set_activation(hidden == Activation::kRelu   ? v1::HIDDEN_UNIT_RELU
+                           : hidden == Activation::kTanh ? v1::HIDDEN_UNIT_TANH
+                                                         : v1::HIDDEN_UNIT_ELU);
+  networks->set_tanh_output(output == Activation::kTanh);
+}
+
+// `claimed` is the task that it is known to have been trained on.
+absl::StatusOr<std::shared_ptr<const Policy>> Adopted(const OnnxNetwork& source,
+                                                      v1::Network network,
+                                                      const CompiledTask& compiled,
+                                                      const v1::Task& claimed) {
+  v1::Policy policy;
+  *policy.mutable_interface() = compiled.shape.interface();
+  std::ranges::fill(Sized(network.mutable_action_std(), compiled.path.joints()), kActionStd);
+  *policy.mutable_network() = std::move(network);
+  *policy.mutable_trained() = TrainedRangesOf(claimed);
+  policy.set_task_bundle(Serialize(compiled.bundle));
+  policy.mutable_origin()->set_task(compiled.bundle.name());
+  policy.mutable_origin()->set_adopted_from(source.sha256);
+  policy.mutable_origin()->set_stride_version(kBuildId);
+  return Policy::Create(std::move(policy));
+}
+
 absl::StatusOr<std::shared_ptr<const Policy>> AdoptOwn(const OnnxNetwork& source) {
   v1::Policy policy;
   std::string bytes;
@@ -31,19 +68,14 @@ absl::StatusOr<std::shared_ptr<const Policy>> AdoptOwn(const OnnxNetwork& source
     return Invalid(source.metadata.contains("policy_sha256")
                        ? "Stride 0.1.0 did not export the robot with a network. Export it again, "
                          "or describe it with --describe"
-                       : "it is not from Stride, so it needs --describe FILE.yaml");
+                       : "it is not from Stride, so it needs --describe FILE.yaml or --task TASK");
   }
   if (!absl::Base64Unescape(entry->second, &bytes) || !policy.ParseFromString(bytes))
     return Invalid("its metadata is damaged");
   ABSL_ASSIGN_OR_RETURN(const ControlPath path, ControlPath::Create(policy.interface()));
   if (std::cmp_not_equal(path.input_size(), source.layers[0].inputs()))
     return Invalid("its graph does not fit its metadata");
-  std::vector<InputColumn> columns;
-  columns.reserve(path.input_size());
-  for (int k = 0; k < path.input_size(); ++k)
-    columns.push_back({k / path.frame_size(), k % path.frame_size()});
-  policy.mutable_network()->MergeFrom(
-      Rewire(source, columns, path.frame_size(), path.interface().history()));
+  policy.mutable_network()->MergeFrom(AsItIs(source, path));
   if (source.output_clip)
     policy.mutable_interface()->set_action_clip(
         std::min(*source.output_clip, path.interface().action_clip()));
@@ -73,7 +105,11 @@ class Describer {
     CheckTask(bundle_, &diagnostics_);
     ABSL_RETURN_IF_ERROR(diagnostics_.ToStatus());
     ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(bundle_, diagnostics_));
-    return Policy::Create(Describe(*compiled));
+    // Nothing is known of the delays that it was trained with.
+    v1::Task claimed = compiled->bundle.task();
+    claimed.clear_randomization();
+    return Adopted(source_, Rewire(source_, columns_, frame_size_, given_.history()), *compiled,
+                   claimed);
   }
 
  private:
@@ -241,32 +277,7 @@ class Describer {
         std::cmp_not_equal(outputs, given_.joints_size()))
       diagnostics_.Add("joints", "there are ", given_.joints_size(), ", but the network gives ",
                        outputs, " actions");
-    v1::Networks* networks = task().mutable_networks();
-    networks->clear_actor();
-    for (const OnnxLayer& layer : std::span(source_.layers).first(source_.layers.size() - 1))
-      networks->add_actor(layer.biases.size());
-    const auto [hidden, output] = source_.activations;
-    networks->set_activation(hidden == Activation::kRelu   ? v1::HIDDEN_UNIT_RELU
-                             : hidden == Activation::kTanh ? v1::HIDDEN_UNIT_TANH
-                                                           : v1::HIDDEN_UNIT_ELU);
-    networks->set_tanh_output(output == Activation::kTanh);
-  }
-
-  v1::Policy Describe(const CompiledTask& compiled) const {
-    v1::Policy policy;
-    *policy.mutable_interface() = compiled.shape.interface();
-    *policy.mutable_network() = Rewire(source_, columns_, frame_size_, given_.history());
-    std::ranges::fill(Sized(policy.mutable_network()->mutable_action_std(), given_.joints_size()),
-                      kActionStd);
-    // Nothing is known of the delays that it was trained with.
-    v1::Task claimed = compiled.bundle.task();
-    claimed.clear_randomization();
-    *policy.mutable_trained() = TrainedRangesOf(claimed);
-    policy.set_task_bundle(Serialize(compiled.bundle));
-    policy.mutable_origin()->set_task(bundle_.name());
-    policy.mutable_origin()->set_adopted_from(source_.sha256);
-    policy.mutable_origin()->set_stride_version(kBuildId);
-    return policy;
+    DescribeNetwork(source_, task().mutable_networks());
   }
 
   const OnnxNetwork& source_;
@@ -278,6 +289,27 @@ class Describer {
 };
 
 }  // namespace
+
+absl::StatusOr<std::shared_ptr<const Policy>> AdoptForTask(const Path& onnx,
+                                                           const CompiledTask& trained_on) {
+  ABSL_ASSIGN_OR_RETURN(const OnnxNetwork source, ReadOnnx(onnx));
+  const ControlPath& path = trained_on.path;
+  const size_t inputs = source.layers[0].inputs(), outputs = source.layers.back().biases.size();
+  if (std::cmp_not_equal(inputs, path.input_size()) || std::cmp_not_equal(outputs, path.joints())) {
+    return Invalid(onnx.string(), ": it takes ", inputs, " numbers and gives ", outputs,
+                   ", but the task's policy takes ", path.input_size(), " and gives ",
+                   path.joints());
+  }
+  v1::TaskBundle bundle = trained_on.bundle;
+  v1::Task& task = *bundle.mutable_task();
+  DescribeNetwork(source, task.mutable_networks());
+  task.mutable_control()->set_action_clip(
+      std::min(task.control().action_clip(), source.output_clip.value_or(INFINITY)));
+  // Its weights are not tied.
+  if (task.ppo().mirror() == v1::MIRROR_TIED) task.mutable_ppo()->set_mirror(v1::MIRROR_AUGMENT);
+  ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(bundle));
+  return Adopted(source, AsItIs(source, path), *compiled, task);
+}
 
 absl::StatusOr<std::shared_ptr<const Policy>> Adopt(const Path& onnx, const Path& description) {
   ABSL_ASSIGN_OR_RETURN(const OnnxNetwork source, ReadOnnx(onnx));

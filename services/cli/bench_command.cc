@@ -44,8 +44,8 @@ class Meter final : public TrainingObserver {
   double seconds_, start_s_ = 0, start_cpu_s_ = 0;
 };
 
-// With nothing else running.
-absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
+// On one thread, with nothing else running.
+absl::StatusOr<Json> TimeParts(v1::Checkpoint state) {
   constexpr double kEachS = 1;
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompiledTask::Create(state.bundle()));
   ABSL_ASSIGN_OR_RETURN(const Network network,
@@ -72,6 +72,7 @@ absl::StatusOr<Json> TimeParts(const v1::Checkpoint& state) {
       }
     }
   }
+  state.mutable_compute()->set_threads(1);
   ABSL_ASSIGN_OR_RETURN(const auto ppo, MakePpo(state, compiled->shape));
   ppo->Update(segments, 0);
   double update_s = 0, updates = 0;
@@ -118,20 +119,16 @@ absl::Status BenchCommand(TrainOptions options, double seconds, bool as_json) {
   const double actor_us = parts["physics"].get<double>() + parts["environment"].get<double>() +
                           parts["inference"].get<double>();
   const double update_us = parts["ppo_update"];
-  // With more threads, the update's own CPU time cannot be told from the transport's.
-  const Json transport = compute.threads() == 1
-                             ? Json(1 - (meter.update_cpu_s + meter.rollout_cpu_s) / cpu_s)
-                             : Json();
   Print({{"task", outcome.state.bundle().name()},
          {"steps_per_second", meter.steps / meter.wall_s},
          {"cores", UsableCores()},
          {"cores_busy_fraction", cpu_s / (meter.wall_s * UsableCores())},
-         {"transport_cpu_fraction", transport},
+         {"transport_cpu_fraction", 1 - (meter.update_cpu_s + meter.rollout_cpu_s) / cpu_s},
          {"microseconds_per_step", parts},
          {"physics_speedup", timed["physics_speedup"]},
          {"engine", timed["engine"]},
          {"limited_by", meter.learn_s > 0.9 * meter.wall_s ? "learner" : "actors"},
-         {"actor_cores_per_learner_core", actor_us / (update_us * compute.threads())},
+         {"actor_cores_per_learner_core", actor_us / update_us},
          {"compute", ToJson(compute)}},
         as_json);
   return absl::OkStatus();

@@ -9,8 +9,12 @@ namespace stride {
 
 struct SweepOptions {
   std::string file;
-  // Its run's `out` is the sweep's folder.
+  // Its run's `out` is the sweep's folder, and its settings are for every variant.
   TrainOptions train;
+  std::vector<int64_t> seeds;
+  std::optional<int> jobs, index;
+  // The sweep that started this process for one run, or 0.
+  pid_t parent = 0;
 };
 
 struct CompareOptions {

@@ -41,8 +41,24 @@ void AddExperimentCommands(Commands* commands) {
     app.add_option("SWEEP", options.file, "A shipped sweep's name or a YAML file")->required();
     app.add_option("--out", options.train.run.out, "The sweep's folder; runs/NAME by default")
         ->type_name("DIR");
+    app.add_option("--set", options.train.run.settings,
+                   "Change a key of every variant's task; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    app.add_option("--seeds", options.seeds, "In place of the sweep's own")
+        ->delimiter(',')
+        ->type_name("A,B")
+        ->allow_extra_args(false)
+        ->check(Between(0, 1e15));
+    app.add_option("--jobs", options.jobs,
+                   "Runs at a time; by default, as many as the cores and memory hold")
+        ->check(Between(1, 1024));
+    app.add_option("--index", options.index,
+                   "Train only this run, counted from 0. The last to end compares them all")
+        ->check(Between(0, 1e6));
+    app.add_option("--parent", options.parent)->group("");
     app.add_option("--actors", options.train.actors,
-                   "Local actor processes; 0 leaves the work to those that connect")
+                   "Local actor processes for each run; 0 leaves the work to those that connect")
         ->check(Between(0, 1024));
     AddComputeFlags(app, options.train.run.compute);
     AddListenFlags(app, options.train.listen);

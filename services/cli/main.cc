@@ -54,8 +54,14 @@ int Run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // Every update frees and takes the same large arrays, and fresh pages cost a fault each.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
-    return Run(argc, argv);
+    const int status = Run(argc, argv);
+    if (std::cout.flush() && std::fflush(stdout) == 0) return status;
+    std::fprintf(stderr, "stride: its output could not be written\n");
+    return kFailed;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "stride: %s\n", error.what());
     return kFailed;

@@ -29,7 +29,7 @@ bool Steer(char key, Command* command, TestEpisodes* episode) {
   command->yaw_rate_rad_s += 0.2 * ((key == 'A') - (key == 'D'));
   if (key == ' ') *command = {};
   if (const size_t quarter = kShoves.find(key); quarter != std::string_view::npos)
-    episode->Shove(0, kShoveMPerS, quarter * kTwoPi / 4);
+    Shove(0, kShoveMPerS, quarter * kTwoPi / 4, &episode->environment().simulation());
   return key != '\033';
 }
 

@@ -42,7 +42,12 @@ absl::Status EvalCommand(const EvalOptions& options) {
 }
 
 absl::Status AdoptCommand(const AdoptOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const auto policy, Adopt(options.onnx, options.description));
+  std::shared_ptr<const CompiledTask> task;
+  if (!options.task.empty()) {
+    ABSL_ASSIGN_OR_RETURN(task, CompileTask(options.task, options.settings));
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto policy, task ? AdoptForTask(options.onnx, *task)
+                                                : Adopt(options.onnx, options.description));
   ABSL_RETURN_IF_ERROR(CheckReplaceable(options.out, "an adopted policy", [](const Path& path) {
     const auto existing = Policy::Load(path);
     return existing.ok() && !(*existing)->description().origin().adopted_from().empty();

@@ -19,6 +19,8 @@ struct EvalOptions {
 
 struct AdoptOptions {
   Path onnx, description, out;
+  std::string task;
+  std::vector<std::string> settings;
 };
 
 absl::Status EvalCommand(const EvalOptions& options);

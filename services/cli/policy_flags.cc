@@ -144,6 +144,16 @@ void AddPolicyCommands(Commands* commands) {
     app.add_option("--describe", options.description,
                    "Its joints, inputs and gains; Stride's own ONNX needs none")
         ->type_name("FILE");
+    auto* task =
+        app.add_option("--task", options.task,
+                       "In place of that, the task whose Python environment it was trained in")
+            ->type_name("TASK")
+            ->excludes("--describe");
+    app.add_option("--set", options.settings,
+                   "The keys of that task that were changed; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false)
+        ->needs(task);
     app.add_option("--out", options.out, "The policy file to write")->type_name("FILE")->required();
   }
   {

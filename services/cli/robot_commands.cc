@@ -5,11 +5,15 @@
 #include "common/policy/trained_ranges.h"
 #include "common/task/test_summary.h"
 #include "common/task/walk_verdict.h"
+#include "deploy/log/flight_replay.h"
 #include "services/evaluation/assessment.h"
+#include "services/evaluation/judge.h"
 #include "services/evaluation/verdict_text.h"
 #include "services/platform/json.h"
 #include "services/platform/process.h"
 #include "services/platform/resolve_names.h"
+#include "services/platform/table.h"
+#include "services/rehearsal/flight_csv.h"
 #include "services/rpc/certificates.h"
 #include "services/rpc/metrics_server.h"
 #include "services/serving/releases.h"
@@ -34,6 +38,27 @@ absl::StatusOr<std::string> ReleaseThroughServer(const ReleaseOptions& options,
   return response.sha256();
 }
 
+absl::Status ListReleases(const Path& run) {
+  ABSL_RETURN_IF_ERROR(CheckIsRun(run));
+  ABSL_ASSIGN_OR_RETURN(const auto history, ReleaseHistory(run));
+  if (history.empty()) Say("nothing has been released");
+  Table rows;
+  for (const auto& [sha256, date, how] : history) {
+    const auto policy = LoadRelease(run, sha256);
+    const v1::Policy& description =
+        policy.ok() ? (*policy)->description() : v1::Policy::default_instance();
+    const char* verdict = !policy.ok()                     ? "damaged"
+                          : !description.has_verdict()     ? "no verdict"
+                          : description.verdict().passes() ? "passes"
+                                                           : "fails";
+    rows.push_back({sha256, date,
+                    policy.ok() ? absl::StrCat(description.origin().steps(), " steps") : "-",
+                    verdict, how});
+  }
+  if (!rows.empty()) std::cout << Aligned(rows);
+  return absl::OkStatus();
+}
+
 Json PercentilesUs(std::vector<double> times_s) {
   if (times_s.empty()) return nullptr;
   std::ranges::sort(times_s);
@@ -50,15 +75,17 @@ absl::Status ServeCommand(const ServeOptions& options) {
   std::optional<PolicyStore> store;
   std::string token;
   if (options.wait || std::filesystem::is_directory(options.source)) {
-    if (!options.wait && CheckpointsIn(options.source).empty())
-      return LoadRun(options.source, Say).status();
-    store.emplace(options.source, Say);
+    ABSL_RETURN_IF_ERROR(options.wait ? absl::OkStatus() : CheckIsRun(options.source));
+    store.emplace(options.source, Say, options.allow_unproven);
     // With certificates the token is not used, and the folder may be read-only.
     if (options.listen.certs.empty() && !options.wait) {
       ABSL_ASSIGN_OR_RETURN(token, EnsureToken(TokenPath(options.source)));
     }
   } else {
     ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.source));
+    ABSL_RETURN_IF_ERROR(options.allow_unproven
+                             ? absl::OkStatus()
+                             : CheckProven(policy->description().verdict(), "--allow-unproven"));
     store.emplace(policy);
   }
   ABSL_ASSIGN_OR_RETURN(const auto metrics, MetricsServer::Start(options.listen.metrics));
@@ -78,11 +105,7 @@ absl::Status ServeCommand(const ServeOptions& options) {
 absl::Status ReleaseCommand(const ReleaseOptions& options) {
   if (options.run.empty() == options.server.empty())
     return Invalid("give either a RUN or --server");
-  if (options.list) {
-    ABSL_ASSIGN_OR_RETURN(const auto history, ReleaseHistory(options.run));
-    for (const std::string& sha256 : history) std::cout << sha256 << "\n";
-    return absl::OkStatus();
-  }
+  if (options.list) return ListReleases(options.run);
   std::shared_ptr<const Policy> policy;
   if (!options.policy.empty()) {
     ABSL_ASSIGN_OR_RETURN(policy, FindPolicy(options.policy));
@@ -99,6 +122,25 @@ absl::Status ReleaseCommand(const ReleaseOptions& options) {
   return absl::OkStatus();
 }
 
+absl::Status JudgeCommand(const JudgeOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
+  ABSL_RETURN_IF_ERROR(CheckReplaceable(options.out, "this policy", [&](const Path& path) {
+    const auto existing = Policy::Load(path);
+    return existing.ok() && Serialize((*existing)->description().network()) ==
+                                Serialize(policy->description().network());
+  }));
+  Say("testing the policy");
+  ABSL_ASSIGN_OR_RETURN(const auto judged, Judged(*policy, options.model));
+  ABSL_RETURN_IF_ERROR(WriteFileAtomically(options.out, judged->bytes()));
+  const v1::PolicyVerdict& verdict = judged->description().verdict();
+  std::cout << "The policy " << (verdict.passes() ? "passes" : "fails") << " on "
+            << (verdict.model().empty() ? "its own model" : verdict.model()) << ".\n";
+  for (const std::string& failure : verdict.failures()) std::cout << "  " << failure << ".\n";
+  std::cout << "Wrote " << options.out.string() << ", with that verdict.\n";
+  return verdict.passes() ? absl::OkStatus()
+                          : absl::AbortedError("robots and servers will refuse it");
+}
+
 absl::Status RehearseCommand(const RehearseOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
   ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy, options.model));
@@ -106,6 +148,8 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
     return Invalid("--seconds does not apply to footsteps: a plan takes its own time");
   RehearsalOptions rehearsal = options.rehearsal;
   rehearsal.length_s = options.length_s.value_or(rehearsal.length_s);
+  if (rehearsal.mishap != Mishap::kNone && rehearsal.mishap_at_s >= rehearsal.length_s)
+    return Invalid("--fault-at: the episode is over by then");
   ABSL_RETURN_IF_ERROR(rehearsal.server.empty() ? CheckStands(policy->description().trained())
                                                 : absl::OkStatus());
   PolicyStore store(policy);
@@ -122,13 +166,21 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const RehearsalResult result, Rehearse(policy, subject, rehearsal));
   Json json = VerdictJson(Judge({}, std::vector{Summarize(result.episodes)}));
   json.update(ProvenanceJson(subject, false));
-  Json robot{{"fault", NameOf(result.fault)},
+  if (const absl::Status proven = CheckProven(policy->description().verdict(), "a rehearsal");
+      !proven.ok())
+    json["notes"].push_back(absl::StrCat("A robot would refuse it: ", proven.message(), "."));
+  for (const std::string& failure : result.failures) json["failures"].push_back(failure);
+  Json robot{{"events", result.events},
+             {"fault", NameOf(result.fault)},
+             {"peak_torque_share", result.peak_torque_share},
              {"policy_sha256", result.policy_sha256},
              {"local_steps", result.counts.local_steps},
              {"server_steps", result.counts.server_steps},
              {"covered_steps", result.counts.covered_steps},
              {"step_latency_us", PercentilesUs(result.steps_s)},
              {"query_latency_us", PercentilesUs(result.round_trips_s)}};
+  if (rehearsal.mishap != Mishap::kNone)
+    robot["reaction_s"] = result.reaction_s ? Json(*result.reaction_s) : Json();
   if (rehearsal.stop_commands_at_s) robot["stands"] = result.stands;
   if (rehearsal.stop_commands_at_s && !result.stands)
     json["failures"].push_back("stopping: it does not stand still once its commands stop");
@@ -139,15 +191,25 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
 }
 
 absl::Status FlightReplayCommand(const FlightReplayOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const auto policy, FindPolicy(options.policy));
-  ABSL_ASSIGN_OR_RETURN(const FlightReplayResult result, ReplayFlight(options.log, *policy));
-  Print({{"steps", result.steps},
-         {"skipped_steps", result.skipped_steps},
-         {"largest_difference_rad", result.largest_difference_rad},
-         {"same_policy", result.same_policy},
-         {"cut_short", result.cut_short},
-         {"events", result.events}},
-        options.as_json);
+  std::shared_ptr<const Policy> policy;
+  if (!options.policy.empty()) {
+    ABSL_ASSIGN_OR_RETURN(policy, FindPolicy(options.policy));
+  }
+  if (!options.csv.empty()) {
+    ABSL_RETURN_IF_ERROR(WriteFlightCsv(
+        options.log, policy == nullptr ? nullptr : &policy->interface(), options.csv));
+    Say("wrote " + options.csv.string());
+  }
+  ABSL_ASSIGN_OR_RETURN(const FlightReplayResult result, ReplayFlight(options.log, policy.get()));
+  Json json = Json::object();
+  if (policy != nullptr) {
+    json = {{"steps", result.steps},
+            {"skipped_steps", result.skipped_steps},
+            {"largest_difference_rad", result.largest_difference_rad},
+            {"same_policy", result.same_policy}};
+  }
+  json.update({{"cut_short", result.cut_short}, {"events", result.events}});
+  Print(json, options.as_json);
   return absl::OkStatus();
 }
 

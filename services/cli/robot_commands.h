@@ -11,6 +11,7 @@ struct ServeOptions {
   ListenOptions listen{.address = "127.0.0.1:7601"};
   // Serves a folder that has no run in it yet.
   bool wait = false;
+  bool allow_unproven = false;
 };
 
 struct ReleaseOptions {
@@ -19,6 +20,12 @@ struct ReleaseOptions {
   Path token, certs;
   ModelChoice model;
   bool force = false, rollback = false, list = false;
+};
+
+struct JudgeOptions {
+  std::string policy;
+  ModelChoice model;
+  Path out;
 };
 
 struct RehearseOptions {
@@ -31,13 +38,14 @@ struct RehearseOptions {
 };
 
 struct FlightReplayOptions {
-  Path log;
+  Path log, csv;
   std::string policy;
   bool as_json = false;
 };
 
 absl::Status ServeCommand(const ServeOptions& options);
 absl::Status ReleaseCommand(const ReleaseOptions& options);
+absl::Status JudgeCommand(const JudgeOptions& options);
 absl::Status RehearseCommand(const RehearseOptions& options);
 absl::Status FlightReplayCommand(const FlightReplayOptions& options);
 absl::Status CertsCommand(const Path& folder, int days);

@@ -25,8 +25,20 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_flag("!--no-cache", rehearsal.cache, "Have no local policy to cover for the server");
   AddModelFlags(app, options.model);
   AddConditionFlags(app, rehearsal.conditions);
-  for (const char* name : {"--push", "--shove", "--beyond-range"})
-    app.remove_option(app.get_option(name));
+  app.remove_option(app.get_option("--beyond-range"));
+  const auto set_mishap = [&](const std::string& name) {
+    rehearsal.mishap =
+        static_cast<Mishap>(std::ranges::find(kMishapNames, name) - std::begin(kMishapNames));
+  };
+  auto* fault =
+      app.add_option_function<std::string>(
+             "--fault", set_mishap, "Make this go wrong, and see how soon the robot is damped")
+          ->check(CLI::IsMember(
+              std::vector<std::string>(std::begin(kMishapNames) + 1, std::end(kMishapNames))));
+  app.add_option("--fault-at", rehearsal.mishap_at_s, "Seconds after the robot starts to run")
+      ->check(Between(0, 3600))
+      ->capture_default_str()
+      ->needs(fault);
   AddRouteFlags(app, rehearsal.route);
   app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
                "Have the driver list its joints in a random order");
@@ -56,6 +68,16 @@ void AddRobotCommands(Commands* commands) {
         ->required();
     AddListenFlags(app, options.listen);
     app.add_flag("--wait", options.wait, "RUN is a folder that a learner may not have made yet");
+    app.add_flag("--allow-unproven", options.allow_unproven,
+                 "Serve a policy that failed its test, or never had one");
+  }
+  {
+    auto [app, options] = commands->Add<JudgeOptions>(
+        "judge", "Test a policy, and write it with the verdict that robots need",
+        "old.policy --out judged.policy", JudgeCommand);
+    app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+    app.add_option("--out", options.out, "The policy file to write")->type_name("FILE")->required();
+    AddModelFlags(app, options.model);
   }
   {
     auto [app, options] = commands->Add<ReleaseOptions>(
@@ -63,13 +85,17 @@ void AddRobotCommands(Commands* commands) {
     app.add_option("RUN", options.run, "A run folder");
     auto* policy = app.add_option("--policy", options.policy,
                                   "The policy to release; the run's final one by default");
-    auto* force = app.add_flag("--force", options.force, "Release it untested");
+    auto* force = app.add_flag(
+        "--force", options.force,
+        "Release it untested. Robots still refuse an unproven policy unless told not to");
     auto* back = app.add_flag("--rollback", options.rollback, "Go back to the release before")
                      ->excludes(policy, force);
     auto* server =
         app.add_option("--server", options.server, "Release through this server, with no RUN")
             ->type_name("HOST:PORT");
-    app.add_flag("--list", options.list, "Show the releases, the present one last")
+    app.add_flag("--list", options.list,
+                 "Show each release's date, steps and verdict, and whether it was forced; the "
+                 "present one last")
         ->excludes(policy, force, back, server);
     app.add_option("--token", options.token, "The run's token file, on loopback")->needs(server);
     app.add_option("--certs", options.certs, "DIR/operator from `stride certs`")->needs(server);
@@ -83,11 +109,12 @@ void AddRobotCommands(Commands* commands) {
     AddRehearseFlags(app, options);
   }
   {
-    auto [app, options] =
-        commands->Add<FlightReplayOptions>("replay", "Run a policy on a robot's flight log",
-                                           "flight.log x2-robust", FlightReplayCommand);
+    auto [app, options] = commands->Add<FlightReplayOptions>(
+        "replay", "Show a robot's flight log, and run a policy on it",
+        "flight.log x2-robust --csv flight.csv", FlightReplayCommand);
     app.add_option("LOG", options.log, "A flight log")->required();
-    app.add_option("POLICY", options.policy, kPolicyHelp)->required();
+    app.add_option("POLICY", options.policy, "The policy to compare with the logged targets");
+    app.add_option("--csv", options.csv, "Also write the log as a table")->type_name("FILE");
     app.add_flag("--json", options.as_json, kJsonHelp);
   }
   {

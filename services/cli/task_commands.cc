@@ -3,15 +3,41 @@
 #include <iostream>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
-#include "actor/env/rewards/reward.h"
+#include "absl/strings/strip.h"
 #include "actor/evaluation/task_review.h"
 #include "actor/import/import.h"
+#include "common/task/task.h"
 #include "common/task/yaml_writer.h"
 #include "services/platform/process.h"
 #include "services/platform/resolve_names.h"
 
 namespace stride {
+
+namespace {
+
+// Prints the task as it is then, and returns the levels.
+absl::StatusOr<v1::Levels> ShowAt(const v1::Task& task, std::string_view moment) {
+  const bool percent = absl::ConsumeSuffix(&moment, "%");
+  double steps = 0;
+  if (!absl::SimpleAtod(moment, &steps) || !(steps >= 0 && steps <= (percent ? 100 : 1e15)))
+    return Invalid("--at: expected a step count such as 2e6, or 0% to 100%");
+  if (percent) steps *= static_cast<double>(task.steps()) / 100;
+  const v1::Levels levels = LevelsAt(task, steps);
+  v1::Task then = TaskAt(task, levels);
+  then.clear_curricula();
+  std::cout << absl::StrFormat("# The task at step %.0f of %d.\n", steps, task.steps());
+  for (const std::string& name : SortedKeys(levels.stages())) {
+    const v1::Curriculum& curriculum = task.curricula().at(name);
+    std::cout << "# " << name << " is at stage " << levels.stages().at(name) << " of "
+              << LastStage(curriculum)
+              << (IsScheduled(curriculum) ? ".\n"
+                                          : " here, but it moves with the robot's performance.\n");
+  }
+  std::cout << ToYaml(then);
+  return levels;
+}
+
+}  // namespace
 
 absl::Status ImportCommand(const ImportOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const ImportedRobot robot, ImportRobot(options.model, options.keep));
@@ -37,43 +63,30 @@ absl::Status ImportCommand(const ImportOptions& options) {
 
 absl::Status CheckCommand(const CheckOptions& options) {
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(options.task, options.settings));
+  std::optional<v1::Levels> levels;
+  if (!options.at.empty()) {
+    ABSL_ASSIGN_OR_RETURN(levels, ShowAt(compiled->bundle.task(), options.at));
+  }
+  // After a task, the findings are comments, so that the whole is YAML.
+  const char* lead = levels ? "# " : "";
   if (!compiled->engine_note.empty())
-    std::cout << "It will train on MuJoCo, because the batched engine cannot do this model: "
+    std::cout << lead
+              << "It will train on MuJoCo, because the batched engine cannot do this model: "
               << compiled->engine_note << "\n";
   if (const auto& welded = compiled->test_robot->welded_joints; !welded.empty()) {
-    std::cout << "The model lacks these held joints, so training and tests take them to be rigid: "
+    std::cout << lead
+              << "The model lacks these held joints, so training and tests take them to be rigid: "
               << absl::StrJoin(NamesOf(welded), ", ") << "\n";
   }
   int failed = 0;
-  for (const Finding& finding : ReviewTask(compiled)) {
-    std::cout << finding.question << (finding.passed ? " yes: " : " NO: ") << finding.answer
+  for (const Finding& finding : ReviewTask(compiled, levels)) {
+    std::cout << lead << finding.question << (finding.passed ? " yes: " : " NO: ") << finding.answer
               << "\n";
     failed += !finding.passed;
   }
   return failed == 0
              ? absl::OkStatus()
              : absl::AbortedError(absl::StrCat(options.task, " fails ", failed, " of the checks"));
-}
-
-absl::Status TermsCommand() {
-  std::cout << "# Reward terms\n\n`stride terms` prints this page from the table in "
-               "`actor/env/rewards/reward_terms.cc`. "
-               "[Tasks](tasks.md#rewards) explains weights, shapes and gates.\n\n"
-               "v and w are the base's velocities and g is gravity's direction, all in its own "
-               "frame. q0 is the rest pose, and "
-               "a the action. Sums run over the joints with the given `roles`, or over all.\n\n"
-               "| Term | Value | Parameters, with defaults |\n|---|---|---|\n";
-  for (const TermKind& kind : TermKinds()) {
-    const v1::RewardTerm defaults = DefaultParameters(kind);
-    std::vector<std::string> parameters;
-    if (defaults.ByteSizeLong() > 0)
-      parameters = absl::StrSplit(ToYaml(defaults), '\n', absl::SkipEmpty());
-    if (absl::StrContains(kind.defaults, "roles: []")) parameters.emplace_back("roles: []");
-    std::cout << "| `" << kind.name << "` | " << kind.meaning << " | "
-              << (parameters.empty() ? "" : "`" + absl::StrJoin(parameters, "`, `") + "`")
-              << " |\n";
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace stride

@@ -16,12 +16,12 @@ struct ImportOptions {
 struct CheckOptions {
   std::string task;
   std::vector<std::string> settings;
+  // A step count, or a share of the run such as 25%.
+  std::string at;
 };
 
 absl::Status ImportCommand(const ImportOptions& options);
 absl::Status CheckCommand(const CheckOptions& options);
-// Prints docs/reward-terms.md.
-absl::Status TermsCommand();
 
 }  // namespace stride
 

@@ -2,6 +2,7 @@
 
 #include "services/cli/bench_command.h"
 #include "services/cli/flags.h"
+#include "services/cli/reference_pages.h"
 #include "services/cli/task_commands.h"
 #include "services/cli/training_commands.h"
 #include "services/platform/process.h"
@@ -71,7 +72,8 @@ struct BenchFlags {
 void AddComputeFlags(CLI::App& app, v1::Compute& compute) {
   app.add_option_function<int>(
          "--threads", [&](int count) { compute.set_threads(count); },
-         "The learner's threads; 1 by default. Changes the rounding, so the weights")
+         "The most threads that the learner may use; by default, the cores. They do not change the "
+         "weights")
       ->check(Between(1, 256));
   app.add_option("--device", *compute.mutable_device(),
                  "Where the learner computes; cpu by default")
@@ -162,9 +164,14 @@ void AddTrainingCommands(Commands* commands) {
     app.add_option("--set", options.settings, "Change any key of the task; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
+    app.add_option("--at", options.at,
+                   "Print the task as it is at this step, or at a share of the run such as 25%")
+        ->type_name("STEP");
   }
-  commands->Add<NoFlags>("terms", "List the reward terms", "",
-                         [](NoFlags) { return TermsCommand(); });
+  commands->Add<NoFlags>("terms", "List the reward terms and the signals", "", [](NoFlags) {
+    std::cout << TermsPage();
+    return absl::OkStatus();
+  });
   {
     auto [app, flags] = commands->Add<BenchFlags>(
         "bench", "Measure training speed, and where the time goes", "--json",

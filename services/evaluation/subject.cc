@@ -18,18 +18,23 @@ absl::StatusOr<Subject> Subject::Of(const Policy& policy, const ModelChoice& mod
   return Subject{&policy, std::move(compiled)};
 }
 
+std::string Subject::WholeRobot() const {
+  const v1::Robot shipped = ShippedRobot(policy->interface().robot());
+  return std::cmp_less(compiled->test_robot->joints.size(),
+                       shipped.joints_size() + shipped.frozen_joints_size())
+             ? shipped.name()
+             : "";
+}
+
 std::vector<std::string> Subject::Notes() const {
   if (compiled->makers != nullptr) return compiled->makers->notes;
-  const RobotModel& robot = *compiled->test_robot;
-  const v1::Robot shipped = ShippedRobot(policy->interface().robot());
-  const bool lacks_joints =
-      std::cmp_less(robot.joints.size(), shipped.joints_size() + shipped.frozen_joints_size());
-  if (!lacks_joints && robot.welded_joints.empty()) return {};
+  const std::string whole = WholeRobot();
+  if (whole.empty() && compiled->test_robot->welded_joints.empty()) return {};
   return {
       absl::StrCat("The model that this policy carries is rigid where the real robot has held "
                    "joints, so this result says little "
                    "about the robot. Test it on the whole robot with --model ",
-                   lacks_joints ? shipped.name() : "FILE", ".")};
+                   whole.empty() ? "FILE" : whole, ".")};
 }
 
 absl::Status Subject::Check(const v1::Conditions& conditions) const {

@@ -30,6 +30,8 @@ struct Subject {
   std::string ModelName() const {
     return compiled->makers == nullptr ? "" : compiled->makers->name;
   }
+  // The shipped robot of the policy's name, if it has joints that this model lacks; or nothing.
+  std::string WholeRobot() const;
   // What a user must know of the model, to trust a result on it.
   std::vector<std::string> Notes() const;
   // Refuses conditions from a command line that do not apply to this policy.

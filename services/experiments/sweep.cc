@@ -3,6 +3,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "common/task/task.h"
 #include "common/task/task_loader.h"
 #include "common/task/yaml_reader.h"
 #include "services/platform/process.h"
@@ -80,7 +81,21 @@ absl::Status ReadSeeds(const Path& path, const YAML::Node& list, std::vector<int
 
 }  // namespace
 
-absl::StatusOr<Sweep> Sweep::Load(const std::string& name) {
+std::string Sweep::Run::Name() const { return absl::StrCat(variant->name, ", seed ", seed); }
+
+std::vector<Sweep::Run> Sweep::RunsIn(const Path& folder) const {
+  std::vector<Run> runs;
+  for (const int64_t seed : seeds) {
+    for (const Variant& variant : variants)
+      runs.push_back({&variant, seed, folder / variant.name / absl::StrCat("seed-", seed)});
+  }
+  return runs;
+}
+
+absl::StatusOr<Sweep> Sweep::Load(const std::string& name, std::span<const std::string> settings) {
+  if (std::ranges::any_of(settings,
+                          [](const std::string& setting) { return setting.starts_with("seed="); }))
+    return Invalid("--set: give seeds with --seeds");
   ABSL_ASSIGN_OR_RETURN(const Path path, FindConfig(ConfigsPath(), "sweeps", ".yaml", name));
   ABSL_ASSIGN_OR_RETURN(const YAML::Node document, LoadYaml(path));
   Sweep sweep{path.stem(), {}, {1, 2, 3}, {}};
@@ -112,7 +127,16 @@ absl::StatusOr<Sweep> Sweep::Load(const std::string& name) {
         Variant& variant = sweep.variants.emplace_back(common);
         variant.name = key;
         ABSL_RETURN_IF_ERROR(AddSettings(path, value, &variant));
-        return At(place, CompileTask(variant.task, variant.settings).status());
+        variant.settings.insert(variant.settings.end(), settings.begin(), settings.end());
+        const auto compiled = CompileTask(variant.task, variant.settings);
+        ABSL_RETURN_IF_ERROR(At(place, compiled.status()));
+        const v1::Task& task = (*compiled)->bundle.task();
+        variant.steps = UpdatesFor(task, task.steps()) * BatchSteps(task);
+        // Two processes, and a few copies of the batch.
+        variant.memory_bytes = 4e8 + 32.0 * static_cast<double>(BatchSteps(task)) *
+                                         ((*compiled)->path.input_size() +
+                                          (*compiled)->shape.critic_mirror().sources_size());
+        return absl::OkStatus();
       }));
   if (sweep.variants.empty())
     return Invalid(path.string(), ":1: variants: at least one is required");

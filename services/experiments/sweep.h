@@ -13,10 +13,24 @@ struct Sweep {
   struct Variant {
     std::string name, task;
     std::vector<std::string> settings;
+    int64_t steps = 0;
+    // A generous guess at what one run of it needs.
+    double memory_bytes = 0;
+  };
+  struct Run {
+    std::string Name() const;
+
+    const Variant* variant;
+    int64_t seed;
+    Path folder;
   };
 
   // A shipped sweep's name or a path. Every variant's task is checked, before any is trained.
-  static absl::StatusOr<Sweep> Load(const std::string& name);
+  // `settings` come after each variant's own.
+  static absl::StatusOr<Sweep> Load(const std::string& name, std::span<const std::string> settings);
+
+  // Seed by seed, so that a sweep cut short has something of every variant.
+  std::vector<Run> RunsIn(const Path& folder) const;
 
   std::string name;
   std::vector<Variant> variants;

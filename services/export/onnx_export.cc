@@ -102,6 +102,14 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
   add("action_scale", action_scales);
   add("observation_names", interface.inputs(), &v1::PolicyInput::name);
   add("observation_scales", scales);
+  for (const v1::PolicyInput& input : interface.inputs()) {
+    if (!input.expr().empty())
+      add(absl::StrCat("expression.", input.name()).c_str(), std::array{input.expr()});
+  }
+  add("frozen_joint_names", interface.frozen_joints(), &Joint::name);
+  add("frozen_joint_pos", interface.frozen_joints(), &Joint::rest_rad);
+  add("frozen_joint_stiffness", interface.frozen_joints(), &Joint::kp);
+  add("frozen_joint_damping", interface.frozen_joints(), &Joint::kd);
   add("history_length", std::array{interface.history()});
   add("action_clip", std::array{interface.action_clip()});
   add("control_dt", std::array{interface.control_dt_s()});
@@ -135,10 +143,12 @@ void AddMetadata(const Policy& policy, onnx::ModelProto* model) {
 }  // namespace
 
 absl::StatusOr<std::string> ToOnnx(const Policy& policy) {
-  for (const v1::PolicyJoint& joint : policy.interface().joints()) {
-    if (absl::StrContains(joint.name(), ','))
-      return Invalid("the joint ", Quoted(joint.name()),
-                     " has a comma, which separates names in ONNX metadata");
+  for (const auto* joints : {&policy.interface().joints(), &policy.interface().frozen_joints()}) {
+    for (const v1::PolicyJoint& joint : *joints) {
+      if (absl::StrContains(joint.name(), ','))
+        return Invalid("the joint ", Quoted(joint.name()),
+                       " has a comma, which separates names in ONNX metadata");
+    }
   }
   onnx::ModelProto model;
   model.set_ir_version(kIrVersion);

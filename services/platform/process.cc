@@ -1,6 +1,9 @@
 #include "services/platform/process.h"
 
+#include <fcntl.h>
 #include <sched.h>
+#include <spawn.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -9,7 +12,9 @@
 #include <fstream>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 
 namespace stride {
 
@@ -24,18 +29,83 @@ void OnSignal(int number) {
   }
 }
 
+// The folders of this process's cgroup and of those above it, in versions 2 and 1.
+std::vector<Path> OwnGroups(const Path& cgroups, const Path& membership,
+                            std::string_view controller) {
+  std::vector<Path> groups{cgroups, cgroups / controller};
+  std::ifstream file(membership);
+  for (std::string line; std::getline(file, line);) {
+    const std::vector<std::string_view> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));
+    if (fields.size() != 3) continue;
+    const std::vector<std::string_view> controllers = absl::StrSplit(fields[1], ',');
+    if (!fields[1].empty() && std::ranges::count(controllers, controller) == 0) continue;
+    Path group = fields[1].empty() ? cgroups : cgroups / controller;
+    for (const Path& part : Path(fields[2]).relative_path()) groups.push_back(group /= part);
+  }
+  return groups;
+}
+
 }  // namespace
 
-int UsableCores(const Path& cgroup) {
+int UsableCores(const Path& cgroups, const Path& membership) {
   cpu_set_t allowed;
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  // Versions 2 and 1 of cgroups. With no limit, the quota reads "max" or -1.
-  double quota_us = 0, period_us = 0;
-  std::ifstream(cgroup / "cpu.max") >> quota_us >> period_us;
-  std::ifstream(cgroup / "cpu/cpu.cfs_quota_us") >> quota_us;
-  std::ifstream(cgroup / "cpu/cpu.cfs_period_us") >> period_us;
-  if (quota_us <= 0 || period_us <= 0) return cores;
-  return std::min(cores, static_cast<int>(std::ceil(quota_us / period_us)));
+  double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  // With no limit, the quota reads "max" or -1.
+  for (const Path& group : OwnGroups(cgroups, membership, "cpu")) {
+    double quota_us = 0, period_us = 0;
+    std::ifstream(group / "cpu.max") >> quota_us >> period_us;
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota_us;
+    std::ifstream(group / "cpu.cfs_period_us") >> period_us;
+    if (quota_us > 0 && period_us > 0) cores = std::min(cores, std::ceil(quota_us / period_us));
+  }
+  return static_cast<int>(cores);
+}
+
+double UsableMemoryBytes() {
+  double bytes =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  for (const Path& group : OwnGroups("/sys/fs/cgroup", "/proc/self/cgroup", "memory")) {
+    for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {
+      if (double limit = 0; std::ifstream(group / file) >> limit) bytes = std::min(bytes, limit);
+    }
+  }
+  return bytes;
+}
+
+pid_t SpawnSelf(std::vector<std::string> arguments, const Path& log) {
+  arguments.insert(arguments.begin(), ExecutablePath());
+  std::vector<char*> pointers;
+  pointers.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) pointers.push_back(argument.data());
+  pointers.push_back(nullptr);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  if (!log.empty()) {
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(),
+                                     O_WRONLY | O_CREAT | O_APPEND, 0644);
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+  }
+  pid_t process = 0;
+  // This very program, even if a rebuild has replaced its file.
+  const int error =
+      posix_spawn(&process, "/proc/self/exe", &files, &attributes, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  posix_spawnattr_destroy(&attributes);
+  return error == 0 ? process : 0;
+}
+
+void FollowParent(pid_t parent, int signal) {
+  prctl(PR_SET_PDEATHSIG, signal);
+  prctl(PR_SET_NAME, "stride");
+  if (getppid() != parent) std::_Exit(1);
+}
+
+std::string MinutesAndSeconds(double time_s) {
+  const int64_t whole_s = std::llround(time_s);
+  return absl::StrFormat("%d:%02d", whole_s / 60, whole_s % 60);
 }
 
 Path ExecutablePath() {
@@ -43,7 +113,10 @@ Path ExecutablePath() {
   return kPath;
 }
 
-Path ConfigsPath() { return ExecutablePath().parent_path().parent_path() / "share/stride/configs"; }
+Path& ConfigsPath() {
+  static Path path = ExecutablePath().parent_path().parent_path() / "share/stride/configs";
+  return path;
+}
 
 std::string CommandName() {
   const char* name = std::getenv("STRIDE_COMMAND");

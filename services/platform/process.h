@@ -2,18 +2,30 @@
 #ifndef STRIDE_SERVICES_PLATFORM_PROCESS_H_
 #define STRIDE_SERVICES_PLATFORM_PROCESS_H_
 
+#include <sys/types.h>
+
 #include <string>
+#include <vector>
 
 #include "common/base/files.h"
 
 namespace stride {
 
-// The cores this process may use, by its affinity and its container's CPU quota.
-int UsableCores(const Path& cgroup = "/sys/fs/cgroup");
+// The cores this process may use, by its affinity and the CPU quotas of its cgroups.
+int UsableCores(const Path& cgroups = "/sys/fs/cgroup",
+                const Path& membership = "/proc/self/cgroup");
+double UsableMemoryBytes();
+
+// Runs this program again, in a process group of its own so that Ctrl-C does not reach it. Its
+// output is added to `log`, if that is given. Returns 0 if it cannot start.
+pid_t SpawnSelf(std::vector<std::string> arguments, const Path& log = {});
+// For such a process: it gets this signal when its parent ends.
+void FollowParent(pid_t parent, int signal);
 
 Path ExecutablePath();
-// The shipped robots, tasks and policies: share/stride/configs beside the executable's bin.
-Path ConfigsPath();
+// The shipped robots, tasks and policies: share/stride/configs beside the executable's bin. A
+// library sets it, before any other call.
+Path& ConfigsPath();
 // How the user calls this program, for advice that they can paste.
 std::string CommandName();
 // One word of a shell command.
@@ -25,6 +37,7 @@ void ReleaseStopSignals();
 bool StopRequested();
 void WaitForStop();
 
+std::string MinutesAndSeconds(double time_s);
 // Writes a line to standard error. Thread-safe.
 void Say(const std::string& text);
 

@@ -14,11 +14,10 @@ constexpr double kStandingS = 1, kStandingM = 0.03;
 
 // Stands, hands the route to the navigator, and goes on until the robot stands again.
 absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& route,
-                        const std::string& mode, double period_s, TestStand* stand,
+                        const std::string& mode, double period_s, bool upright, TestStand* stand,
                         RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
   const BodyState& state = robot.state();
-  bool upright = true;
   for (const double end_s = robot.now_s() + period_s; upright && robot.now_s() < end_s;)
     upright = stand->TickUpright();
   std::vector<Footstep> steps;
@@ -46,13 +45,12 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
   return absl::OkStatus();
 }
 
-void FollowCommand(const RehearsalOptions& options, const Command& command, TestStand* stand,
-                   RehearsalResult* result) {
+void FollowCommand(const RehearsalOptions& options, const Command& command, bool upright,
+                   TestStand* stand, RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
   const double start_s = robot.now_s();
   const BodyState& state = robot.state();
   GaitMeter meter = robot.NewMeter();
-  bool upright = true;
   std::optional<Vector3> stood_at_m;
   while (upright && robot.now_s() - start_s < options.length_s) {
     const double time_s = robot.now_s() - start_s;
@@ -86,7 +84,8 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
   ABSL_ASSIGN_OR_RETURN(RequestedPlan route, PlanFor(*compiled, options.route, test));
   std::unique_ptr<FlightRecorder> recorder;
   if (!options.record.empty()) {
-    ABSL_ASSIGN_OR_RETURN(recorder, FlightRecorder::Open(options.record));
+    ABSL_ASSIGN_OR_RETURN(recorder,
+                          FlightRecorder::Open(options.record, [](const absl::Status&) {}));
   }
   const ScratchFolder scratch;
   const Path cache = options.cache ? scratch.path() / "cached.policy" : Path();
@@ -96,23 +95,23 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
   for (int index = 0; index < options.episodes; ++index) {
     if (options.route.empty()) route.plan = TestPlan(*compiled, test, index);
     const BandCommand asked = TestCommand(test, index);
-    const Command& command = asked.command;
-    TestStand stand(robot, policy->interface(), options, index, route.plan, recorder.get(),
-                    &result);
+    const std::string mode = options.route.empty() ? TestMode(*compiled, test, index)
+                             : route.goal          ? "goal"
+                                                   : "plan";
+    SimulatedRobot simulated(*compiled, robot, test, index, route.plan, options.shuffle_joints);
+    TestStand stand(&simulated, options, index, recorder.get(), &result);
     ABSL_RETURN_IF_ERROR(stand.Boot(policy, cache));
-    ABSL_RETURN_IF_ERROR(stand.Arm(command));
+    ABSL_ASSIGN_OR_RETURN(const bool running, stand.Start());
     if (route.plan.empty()) {
-      FollowCommand(options, command, &stand, &result);
+      FollowCommand(options, asked.command, running, &stand, &result);
       SetCommand(test, asked, &result.episodes.back());
     } else {
-      const std::string mode = options.route.empty() ? TestMode(*compiled, test, index)
-                               : route.goal          ? "goal"
-                                                     : "plan";
       ABSL_RETURN_IF_ERROR(
-          FollowPlan(options, route, mode, compiled->path.PeriodS({}), &stand, &result));
+          FollowPlan(options, route, mode, compiled->path.PeriodS({}), running, &stand, &result));
     }
-    stand.Tally();
+    stand.Finish();
   }
+  ABSL_RETURN_IF_ERROR(recorder == nullptr ? absl::OkStatus() : recorder->Close());
   return result;
 }
 

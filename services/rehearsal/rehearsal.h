@@ -9,6 +9,7 @@
 #include "deploy/controller.h"
 #include "services/evaluation/footstep_request.h"
 #include "services/evaluation/subject.h"
+#include "services/rehearsal/simulated_robot.h"
 
 namespace stride {
 
@@ -24,6 +25,8 @@ struct RehearsalOptions {
   int episodes = 1;
   double length_s = 20;
   std::optional<double> stop_commands_at_s;
+  Mishap mishap = Mishap::kNone;
+  double mishap_at_s = 4;
   uint64_t seed = 0;
   // A flight log to write, or empty.
   Path record;
@@ -34,7 +37,15 @@ struct RehearsalResult {
   std::vector<v1::EpisodeMeasures> episodes;
   // Whether, with commands stopped, every episode ended still and on both feet.
   bool stands = true;
+  // The last, in any episode.
   Fault fault = Fault::kNone;
+  // What went wrong in starting, running or stopping, each once.
+  std::vector<std::string> failures;
+  // The first episode's changes of state.
+  std::vector<std::string> events;
+  // The longest time from a mishap until the motors were damped, if they always were.
+  std::optional<double> reaction_s;
+  double peak_torque_share = 0;
   std::string policy_sha256;
   Controller::Counts counts;
   // Wall time of the calls of Controller::Step that ran the policy, and of queries.

@@ -47,7 +47,7 @@ Json StateJson(const v1::Checkpoint& state) {
     const v1::CurriculumState& curriculum = state.curricula().at(name);
     curricula[name] = {{"level", CurriculumValue(task, name, curriculum.stage())},
                        {"stage", curriculum.stage()},
-                       {"stages", task.curricula().at(name).stages()},
+                       {"stages", LastStage(task.curricula().at(name))},
                        {"waits_for", UnmetCondition(task.curricula().at(name), curriculum)},
                        {"verdicts", ToJson(curriculum)["verdicts"]}};
   }

@@ -34,7 +34,7 @@ absl::StatusOr<Command> CommandOf(const v1::Command& given, const SensorFrame& s
 void AddTarget(const v1::PolicyJoint& joint, double target_rad, v1::ControlResponse* response) {
   v1::JointTarget* target = response->add_joints();
   target->set_name(joint.name());
-  target->set_target_rad(std::clamp(target_rad, joint.min_rad(), joint.max_rad()));
+  target->set_target_rad(target_rad);
   target->set_kp(joint.kp());
   target->set_kd(joint.kd());
   target->set_torque_limit_nm(joint.torque_limit_nm());
@@ -47,30 +47,43 @@ v1::PolicySummary SummaryOf(const Policy& policy) {
   summary.set_sha256(policy.sha256());
   *summary.mutable_interface() = policy.interface();
   *summary.mutable_trained() = policy.description().trained();
+  if (policy.description().has_verdict())
+    *summary.mutable_verdict() = policy.description().verdict();
   *summary.mutable_origin() = policy.description().origin();
   return summary;
 }
 
 ControlSession::ControlSession(std::shared_ptr<const Policy> policy)
-    : policy_(std::move(policy)), runner_(policy_->Runner()) {}
+    : policy_(std::move(policy)), runner_(policy_->Runner()) {
+  for (int j = 0; const v1::PolicyJoint& joint : policy_->interface().joints())
+    joints_.push_back({&joint, j++});
+}
 
 absl::Status ControlSession::Handle(const v1::ControlRequest& request,
                                     v1::ControlResponse* response) {
   response->Clear();
   response->set_sequence(request.sequence());
   if (request.has_readings()) {
-    ABSL_ASSIGN_OR_RETURN(const SensorFrame sensors, SensorsOf(request.readings()));
+    ABSL_ASSIGN_OR_RETURN(Readings readings, ReadingsOf(request.readings()));
+    SensorFrame& sensors = readings.sensors;
     ABSL_RETURN_IF_ERROR(CheckContinuity(request));
-    ABSL_ASSIGN_OR_RETURN(const Command command, CommandOf(request.command(), sensors, *policy_));
-
+    ABSL_ASSIGN_OR_RETURN(Command command, CommandOf(request.command(), sensors, *policy_));
+    ABSL_RETURN_IF_ERROR(Watch(request, &readings));
+    if (monitor_.caution()) command = {.footsteps = command.footsteps};
+    // A robot that sends its memory is under way, and has turned its readings itself.
+    if (request.restart() || (!last_sequence_ && !request.has_memory()))
+      start_frame_ = {policy_->path(), sensors};
+    start_frame_.Apply(&sensors, &command);
     CatchUp(request, sensors, command);
     last_sequence_ = request.sequence();
     const ControlPath& path = policy_->path();
     const std::span<const float> action = runner_.Decide(sensors, command);
     if (!AllSane(action)) return Invalid("the policy gives no finite action for these readings");
     const JointValues& targets_rad = runner_.Act(action);
-    for (int j = 0; const v1::PolicyJoint& joint : path.interface().joints())
-      AddTarget(joint, targets_rad[j++], response);
+    for (const auto& [joint, j] : joints_) {
+      asked_.joints[j] = {targets_rad[j], joint->kp(), joint->kd(), joint->torque_limit_nm()};
+      AddTarget(*joint, targets_rad[j], response);
+    }
     for (const v1::PolicyJoint& joint : path.interface().frozen_joints())
       AddTarget(joint, joint.rest_rad(), response);
     runner_.CopyAction(Sized(response->mutable_action(), path.joints()).data());
@@ -79,10 +92,29 @@ absl::Status ControlSession::Handle(const v1::ControlRequest& request,
   return absl::OkStatus();
 }
 
-absl::StatusOr<SensorFrame> ControlSession::SensorsOf(const v1::Readings& readings) const {
+absl::Status ControlSession::Watch(const v1::ControlRequest& request, Readings* readings) {
+  const bool begins = request.restart() || !last_sequence_;
+  const uint64_t periods =
+      begins ? 1 : std::min(request.sequence() - *last_sequence_, kMaxGapSteps);
+  readings->time_s = time_s_ + periods * policy_->interface().control_dt_s();
+  ReadingsMonitor monitor = begins ? ReadingsMonitor(options_) : monitor_;
+  if (const auto [fault, joint] =
+          monitor.Check(*readings, readings->time_s, joints_, begins ? MotorCommands() : asked_,
+                        /*running=*/true);
+      fault != Fault::kNone)
+    return Invalid("damp the robot: ", NameOf(fault),
+                   joint < 0 ? "" : " of " + joints_[joint].spec->name());
+  monitor_ = monitor;
+  time_s_ = readings->time_s;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Readings> ControlSession::ReadingsOf(const v1::Readings& readings) const {
   const auto& joints = policy_->interface().joints();
   const v1::Orientation& orientation = readings.orientation();
-  SensorFrame sensors;
+  Readings result{.torques_nm = JointValues(), .temperatures_c = JointValues()};
+  if (readings.has_battery_fraction()) result.battery_fraction = readings.battery_fraction();
+  SensorFrame& sensors = result.sensors;
   sensors.world_from_base = {orientation.w(), orientation.x(), orientation.y(), orientation.z()};
   sensors.angular_velocity_base_rad_s = VectorOf(readings.angular_velocity_rad_s());
   if (!readings.has_angular_velocity_rad_s()) return Invalid("angular_velocity_rad_s is missing");
@@ -106,13 +138,16 @@ absl::StatusOr<SensorFrame> ControlSession::SensorsOf(const v1::Readings& readin
     seen[j] = true;
     sensors.joint_positions_rad[j] = reading.position_rad();
     sensors.joint_velocities_rad_s[j] = reading.velocity_rad_s();
+    (*result.torques_nm)[j] = reading.torque_nm();
+    (*result.temperatures_c)[j] = reading.temperature_c();
+    result.fault_codes[j] = reading.fault_code();
   }
   std::vector<std::string_view> missing;
   for (int j = 0; j < joints.size(); ++j) {
     if (!seen[j]) missing.push_back(joints[j].name());
   }
   if (!missing.empty()) return Invalid("missing joints: ", absl::StrJoin(missing, ", "));
-  return sensors;
+  return result;
 }
 
 absl::Status ControlSession::CheckContinuity(const v1::ControlRequest& request) const {

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "common/policy/trained_ranges.h"
 #include "services/serving/releases.h"
 
 namespace stride {
@@ -26,14 +27,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> PolicyStore::Get(const v1::PolicyC
     if (newest_.policy == nullptr) return absl::NotFoundError("the run has no policy yet");
     return newest_.policy;
   }
-  Refresh(
-      ReleaseHistoryPath(run_),
-      [&]() -> Loaded {
-        ABSL_ASSIGN_OR_RETURN(const auto history, ReleaseHistory(run_));
-        return history.empty() ? absl::NotFoundError("the history is empty")
-                               : LoadRelease(run_, history.back());
-      },
-      &released_);
+  Refresh(ReleaseHistoryPath(run_), [&] { return LoadOffered(""); }, &released_);
   if (!choice.has_sha256()) {
     if (released_.policy == nullptr)
       return absl::NotFoundError("no policy is released: use `stride release`");
@@ -43,9 +37,22 @@ absl::StatusOr<std::shared_ptr<const Policy>> PolicyStore::Get(const v1::PolicyC
     return released_.policy;
   const auto recent = std::ranges::find(recent_, choice.sha256(), &Policy::sha256);
   if (recent != recent_.end()) return *recent;
-  if (Loaded earlier = LoadRelease(run_, choice.sha256()); !run_.empty() && earlier.ok())
-    return earlier;
+  if (Loaded earlier = LoadOffered(choice.sha256()); !run_.empty() && earlier.ok()) return earlier;
   return absl::NotFoundError("this server has no policy with that checksum");
+}
+
+PolicyStore::Loaded PolicyStore::LoadOffered(std::string sha256) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<ReleaseEntry> history, ReleaseHistory(run_));
+  if (history.empty()) return absl::NotFoundError("the history is empty");
+  if (sha256.empty()) sha256 = history.back().sha256;
+  ABSL_ASSIGN_OR_RETURN(auto policy, LoadRelease(run_, sha256));
+  const bool forced = std::ranges::any_of(history, [&](const ReleaseEntry& entry) {
+    return entry.sha256 == sha256 && entry.how == kForced;
+  });
+  ABSL_RETURN_IF_ERROR(forced || allow_unproven_ ? absl::OkStatus()
+                                                 : CheckProven(policy->description().verdict(),
+                                                               "`stride serve --allow-unproven`"));
+  return policy;
 }
 
 void PolicyStore::Refresh(const Path& file, const std::function<Loaded()>& load, Slot* slot) {

@@ -16,7 +16,10 @@ namespace stride {
 // bad says so once and keeps the last good policy. Thread-safe.
 class PolicyStore {
  public:
-  PolicyStore(Path run, Notify notify) : run_(std::move(run)), notify_(std::move(notify)) {}
+  // A release that has not passed its test is offered only if it was forced, or with
+  // `allow_unproven`.
+  PolicyStore(Path run, Notify notify, bool allow_unproven = false)
+      : run_(std::move(run)), notify_(std::move(notify)), allow_unproven_(allow_unproven) {}
   // Offers this policy alone, as both released and newest.
   explicit PolicyStore(const std::shared_ptr<const Policy>& policy)
       : released_{policy}, newest_{policy} {}
@@ -34,11 +37,14 @@ class PolicyStore {
   };
   using Loaded = absl::StatusOr<std::shared_ptr<const Policy>>;
 
+  // The release with this checksum, or with none the present one.
+  Loaded LoadOffered(std::string sha256) const;
   void Refresh(const Path& file, const std::function<Loaded()>& load, Slot* slot)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Path run_;
   const Notify notify_;
+  const bool allow_unproven_ = false;
   absl::Mutex mutex_;
   Slot released_ ABSL_GUARDED_BY(mutex_), newest_ ABSL_GUARDED_BY(mutex_);
   // So that a robot can reopen its session on weights that have been superseded.

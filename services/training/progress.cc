@@ -20,11 +20,6 @@ namespace {
 constexpr double kBarEveryS = 0.5, kLineEveryS = 5, kAdviceEveryS = 60, kFirstAdviceS = 10;
 constexpr size_t kBarWidth = 8;
 
-std::string MinutesAndSeconds(double time_s) {
-  const int64_t whole_s = std::llround(time_s);
-  return absl::StrFormat("%d:%02d", whole_s / 60, whole_s % 60);
-}
-
 std::string ErrorOf(const v1::TestSummary& test) {
   if (!test.has_single_support()) return "nothing to measure";
   if (!test.has_plans()) return absl::StrFormat("speed error %.3f m/s", test.speed_error_m_s());
@@ -96,7 +91,8 @@ std::string Progress::Advice(const v1::Task& task) const {
   const int threads = exchange_.Status().threads;
   const double waiting = window_.wait_s / (window_.wait_s + window_.learn_s);
   std::string advice = local_ ? "actors on more cores would help" : "add actors";
-  if (waiting < 0.1) advice = "the learner limits: give it more --threads";
+  if (waiting < 0.1)
+    advice = "the learner limits: it needs more cores, larger minibatches or smaller networks";
   if (threads > ShardCount(task)) {
     advice =
         absl::StrCat(ShardCount(task), " shards are too few for ", threads,

@@ -1,5 +1,6 @@
 #include "services/training/run_setup.h"
 
+#include "absl/strings/match.h"
 #include "actor/worker.h"
 #include "common/task/schema.h"
 #include "common/task/task_checks.h"
@@ -59,8 +60,7 @@ std::string CommandOf(const RunOptions& options, const Policy* from, const v1::C
         setting.starts_with("robot=") ? "robot=" + file(setting.substr(6)) : ShellWord(setting));
   }
   if (!options.from.empty()) absl::StrAppend(&command, " --from ", file(options.from));
-  absl::StrAppend(&command, " --threads ", compute.threads(), " --precision ", compute.precision(),
-                  " --device ", compute.device());
+  absl::StrAppend(&command, " --precision ", compute.precision(), " --device ", compute.device());
   return AsUtf8(command);
 }
 
@@ -85,12 +85,28 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> CompiledTaskFor(const RunOpt
   return WithSettings(std::move(bundle), options.settings);
 }
 
+// The hash of the weights after one update on the actors' probe, which shows the learner's kernels.
+absl::StatusOr<std::string> LearnerProbeSha256(const std::shared_ptr<const CompiledTask>& compiled,
+                                               const v1::Compute& compute) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Segment segment, ProbeSegment(compiled));
+  v1::Checkpoint state;
+  *state.mutable_compute() = compute;
+  state.mutable_compute()->set_threads(1);
+  v1::Task& task = *state.mutable_bundle()->mutable_task() = compiled->bundle.task();
+  task.mutable_rollout()->set_environments(segment.next_states_size());
+  task.mutable_ppo()->set_epochs(1);
+  task.mutable_ppo()->set_minibatches(1);
+  ABSL_ASSIGN_OR_RETURN(const auto algorithm, MakePpo(state, compiled->shape));
+  algorithm->Update({&segment, 1}, 0);
+  return Sha256(Serialize(algorithm->Save()));
+}
+
 absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path, const Policy* from) {
   ABSL_ASSIGN_OR_RETURN(auto compiled, CompiledTaskFor(options, from));
   ABSL_RETURN_IF_ERROR(from == nullptr ? absl::OkStatus() : CheckStart(*from, *compiled));
   v1::Checkpoint state;
   *state.mutable_bundle() = compiled->bundle;
-  state.mutable_compute()->set_threads(1);
+  state.mutable_compute()->set_threads(UsableCores());
   state.mutable_compute()->set_device("cpu");
   state.mutable_compute()->MergeFrom(options.compute);
   ABSL_ASSIGN_OR_RETURN(*state.mutable_compute(), ResolveCompute(state.compute()));
@@ -98,6 +114,8 @@ absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path, con
   if (from != nullptr) state.set_started_from(from->sha256());
   state.set_stride_version(kBuildId);
   ABSL_ASSIGN_OR_RETURN(*state.mutable_probe_sha256(), ProbeSha256(compiled));
+  ABSL_ASSIGN_OR_RETURN(*state.mutable_learner_probe_sha256(),
+                        LearnerProbeSha256(compiled, state.compute()));
   ABSL_ASSIGN_OR_RETURN(auto algorithm, MakePpo(state, compiled->shape,
                                                 from ? &from->description().network() : nullptr));
   StartRun(*algorithm, &state);
@@ -112,42 +130,72 @@ absl::StatusOr<OpenedRun> Begin(const RunOptions& options, const Path& path, con
   return OpenedRun{std::move(folder), std::move(compiled), std::move(state), std::move(algorithm)};
 }
 
+bool IsSameTask(const absl::StatusOr<std::shared_ptr<const CompiledTask>>& other,
+                v1::TaskBundle stored) {
+  if (!other.ok()) return false;
+  stored.set_name((*other)->bundle.name());
+  return Serialize((*other)->bundle) == Serialize(stored);
+}
+
 // A run goes on with the task it stored. Asking for another is a mistake, not a change.
-absl::Status CheckSameTask(const RunOptions& options, v1::TaskBundle stored) {
+absl::Status CheckSameTask(const RunOptions& options, const Path& run,
+                           const v1::TaskBundle& bundle) {
+  ABSL_ASSIGN_OR_RETURN(const auto completed, WithSettings(bundle, {}));
+  const v1::TaskBundle& stored = completed->bundle;
+  if (const Path copy = run / "task.yaml";
+      fs::exists(copy) && !IsSameTask(CompileTask(copy, {}), stored)) {
+    return Invalid(
+        "its task.yaml, robot.yaml or robot.xml was edited, but a run cannot change. Undo the "
+        "edit, or start a new run with: stride train ",
+        ShellWord(copy.string()), " --from ", ShellWord(run.string()));
+  }
   if (options.task.empty() && options.settings.empty()) return absl::OkStatus();
-  if (!options.task.empty() && options.task != stored.name() &&
-      AsUtf8(Path(options.task).stem().string()) != stored.name()) {
+  if (IsSameTask(CompileTask(TaskOf(options), options.settings), stored)) return absl::OkStatus();
+  if (options.same_task)
+    return Invalid(
+        "it was trained on another version of its task; move it away, or choose another --out");
+  if (!options.task.empty() && AsUtf8(Path(options.task).stem().string()) != stored.name())
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
-  }
-  ABSL_ASSIGN_OR_RETURN(const auto completed, WithSettings(stored, {}));
-  stored = completed->bundle;
-  const auto today = CompileTask(TaskOf(options), options.settings);
-  if (today.ok() && Serialize((*today)->bundle) == Serialize(stored)) return absl::OkStatus();
-  ABSL_ASSIGN_OR_RETURN(const auto asked, WithSettings(stored, options.settings));
-  if (Serialize(asked->bundle) != Serialize(stored)) {
+  const auto asked = WithSettings(stored, options.settings);
+  ABSL_RETURN_IF_ERROR(asked.status());
+  if (!IsSameTask(asked, stored))
     return Invalid("--seed and --set cannot change a run; start a new one --from it instead");
-  }
-  if (!options.task.empty()) {
+  if (!options.task.empty())
     Say(absl::StrCat("the run's own task differs from ", options.task,
                      ", and is the one in force"));
-  }
   return absl::OkStatus();
 }
 
-absl::StatusOr<OpenedRun> Continue(const RunOptions& options, const Path& path) {
+// The command that began a run may be given again, as a restarted learner's is.
+absl::Status CheckSameStart(const v1::Checkpoint& state, const Policy* from) {
+  const bool unrecorded =
+      state.started_from().empty() && absl::StrContains(state.command(), " --from ");
+  if (from == nullptr || unrecorded || from->sha256() == state.started_from())
+    return absl::OkStatus();
+  return Invalid(
+      "--from: this run did not start from that policy, and resuming cannot change its weights; "
+      "choose another --out");
+}
+
+absl::StatusOr<OpenedRun> Continue(const RunOptions& options, const Path& path,
+                                   const Policy* from) {
   if (CheckpointsIn(path).empty()) return LoadRun(path, Say).status();
   ABSL_ASSIGN_OR_RETURN(RunFolder folder, RunFolder::Lock(path));
   ABSL_ASSIGN_OR_RETURN(v1::Checkpoint state, LoadRun(path, Say));
-  ABSL_RETURN_IF_ERROR(At(path.string(), CheckSameTask(options, state.bundle())));
+  ABSL_RETURN_IF_ERROR(At(path.string(), CheckSameTask(options, path, state.bundle())));
+  ABSL_RETURN_IF_ERROR(At(path.string(), CheckSameStart(state, from)));
   ABSL_ASSIGN_OR_RETURN(auto compiled, CompiledTask::Create(state.bundle()));
   v1::Compute compute = state.compute();
+  compute.set_threads(UsableCores());
   compute.MergeFrom(options.compute);
   ABSL_ASSIGN_OR_RETURN(compute, ResolveCompute(compute));
   ABSL_ASSIGN_OR_RETURN(const std::string probe, ProbeSha256(compiled));
+  ABSL_ASSIGN_OR_RETURN(const std::string learner_probe, LearnerProbeSha256(compiled, compute));
   if (state.not_reproducible().empty() &&
-      (Serialize(compute) != Serialize(state.compute()) || probe != state.probe_sha256())) {
-    state.set_not_reproducible(
-        "it was resumed with other threads, precision, device, CPU or build");
+      (compute.precision() != state.compute().precision() ||
+       compute.device() != state.compute().device() || probe != state.probe_sha256() ||
+       learner_probe != state.learner_probe_sha256() || state.stride_version() != kBuildId)) {
+    state.set_not_reproducible("it was resumed with another precision, device, CPU or build");
     Say("this run is no longer reproducible: " + state.not_reproducible());
   }
   *state.mutable_compute() = compute;
@@ -166,7 +214,7 @@ absl::StatusOr<OpenedRun> OpenRun(const RunOptions& options) {
   const Path path = FolderOf(options, from.get());
   const bool resume = options.resume == Resume::kAlways ||
                       (options.resume == Resume::kIfThere && !CheckpointsIn(path).empty());
-  return resume ? Continue(options, path) : Begin(options, path, from.get());
+  return resume ? Continue(options, path, from.get()) : Begin(options, path, from.get());
 }
 
 }  // namespace stride

@@ -24,6 +24,8 @@ struct RunOptions {
   Resume resume = Resume::kNever;
   // A POLICY to start from, or empty.
   std::string from;
+  // On resuming, refuses a task that has changed since, and does not only say so.
+  bool same_task = false;
   // Empty fields take the stored run's values, or the defaults.
   v1::Compute compute;
 };

@@ -23,6 +23,22 @@ struct SignalWatcher final : TrainingObserver {
   bool WantsToStop() const override { return StopRequested(); }
 };
 
+// The run is saved by now, and the report is written whole or not at all.
+void ReportUnlessStopped(const Path& run, const v1::Checkpoint& state) {
+  Say("writing the report");
+  const std::jthread watcher([&](const std::stop_token& done) {
+    while (!done.stop_requested() && !StopRequested())
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (done.stop_requested()) return;
+    Say(absl::StrCat("the run is complete and saved. To write its report: ", CommandName(),
+                     " report ", ShellWord(run.string())));
+    std::_Exit(0);
+  });
+  const auto report = WriteReport(run, state, /*thorough=*/FinalVerdict(state).walks());
+  if (!report.ok())
+    Say(absl::StrCat("the run is saved, but has no report: ", report.status().message()));
+}
+
 // The arguments by which an actor on this machine reaches the server.
 std::vector<std::string> ActorArguments(const TrainOptions& options, Address address,
                                         const Path& token) {
@@ -94,13 +110,8 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   const absl::Status trained = Trainer::Run(
       {shape, *run.algorithm, exchange, run.folder, observers, start_s}, last_update, &run.state);
   rollouts.Close(/*complete=*/trained.ok());
-  if (trained.ok() && options.report && StepsOf(run.state) >= task.steps()) {
-    Say("writing the report");
-    const auto report =
-        WriteReport(folder, run.state, /*thorough=*/FinalVerdict(run.state).walks());
-    if (!report.ok())
-      Say(absl::StrCat("the run is saved, but has no report: ", report.status().message()));
-  }
+  if (trained.ok() && options.report && StepsOf(run.state) >= task.steps())
+    ReportUnlessStopped(folder, run.state);
   if (trained.ok() && options.stay) {
     Say("training is complete; serving until stopped");
     WaitForStop();

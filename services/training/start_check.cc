@@ -43,10 +43,13 @@ absl::Status CheckStart(const Policy& from, const CompiledTask& task) {
   }
   if (!differ("observation.actor", Joined(its.inputs(), &v1::PolicyInput::name),
               Joined(tasks.inputs(), &v1::PolicyInput::name))) {
-    for (int i = 0; i < its.inputs_size() && its.joints_size() == tasks.joints_size(); ++i)
+    for (int i = 0; i < its.inputs_size() && its.joints_size() == tasks.joints_size(); ++i) {
+      differ("observation.actor's expr of " + its.inputs(i).name(), its.inputs(i).expr(),
+             tasks.inputs(i).expr());
       differ("observation.actor's scale of " + its.inputs(i).name(),
              absl::StrJoin(its.inputs(i).scales(), ", "),
              absl::StrJoin(tasks.inputs(i).scales(), ", "));
+    }
   }
   differ("observation.history", its.history(), tasks.history());
   differ("gait.standing_clock", v1::StandingClock_Name(its.standing_clock()),

@@ -22,12 +22,17 @@ struct Robot final : Hardware {
   }
   bool Read(Readings* readings) override {
     readings->time_s = SteadySeconds();
+    readings->sensors.angular_velocity_base_rad_s[0] = 1e-3 * std::sin(readings->time_s);
+    for (int h = 0; const auto* group : {&interface.joints(), &interface.frozen_joints()}) {
+      for (const v1::PolicyJoint& joint : *group)
+        readings->sensors.joint_positions_rad[h++] = joint.rest_rad();
+    }
     return true;
   }
   void Write(const MotorCommands& /*commands*/) override {}
 
   const v1::PolicyInterface& interface;
-  Controller controller{this, {.ramp_s = 1}};
+  Controller controller{this, {.ramp_s = 0.5, .max_stall_s = INFINITY}};
   std::unique_ptr<PolicyClient> client;
 };
 
@@ -45,6 +50,8 @@ void Run(const std::string& server, const Path& file, int count, double seconds)
   for (int tick = 0; tick * kTickS < seconds + 1; ++tick) {
     // One a tick, as robots that are not synchronised would be.
     if (tick < count) robots[tick]->controller.Arm().IgnoreError();
+    if (const int turn = tick - 500; turn >= 0 && turn < count)
+      robots[turn]->controller.Run().IgnoreError();
     for (const auto& robot : robots) robot->controller.Step(SteadySeconds());
     std::this_thread::sleep_for(Seconds(start_s + (tick + 1) * kTickS - SteadySeconds()));
   }

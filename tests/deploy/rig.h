@@ -37,6 +37,7 @@ inline v1::Policy SmallPolicyDescription(uint64_t seed = 1,
   interface->set_control_dt_s(0.02);
   interface->set_action_scale_rad(0.25);
   interface->set_action_clip(100);
+  interface->set_clamp_targets(true);
   interface->set_period_base_s(0.5);
   interface->set_period_decay_m_s(1);
   v1::Network* network = policy.mutable_network();
@@ -50,6 +51,8 @@ inline v1::Policy SmallPolicyDescription(uint64_t seed = 1,
   ToProto({-0.5, -0.2, -1}, policy.mutable_trained()->mutable_min_command());
   ToProto({1, 0.2, 1}, policy.mutable_trained()->mutable_max_command());
   policy.mutable_trained()->set_stands(true);
+  policy.mutable_trained()->set_max_actuation_delay_ms(10);
+  policy.mutable_verdict()->set_passes(true);
   return policy;
 }
 
@@ -81,12 +84,17 @@ class Rig final : public Hardware {
   static constexpr int kKnee = 0, kArm = 1, kHip = 2;
 
   explicit Rig(const ControllerOptions& options = {.ramp_s = 0.1},
-               FlightRecorder* recorder = nullptr)
-      : controller(this, options, recorder) {}
+               FlightRecorder* recorder = nullptr, const Quaternion& mounting = {})
+      : base_from_imu(mounting), controller(this, options, recorder) {}
 
   std::vector<std::string> JointNames() const override { return {"knee", "arm", "hip"}; }
+  Quaternion BaseFromImu() const override { return base_from_imu; }
   bool Read(Readings* readings) override {
-    *readings = {now_s - sensor_age_s, sensors};
+    *readings = health;
+    readings->time_s = now_s - sensor_age_s;
+    readings->sensors = sensors;
+    if (!imu_frozen) noise_rad_s = -noise_rad_s;
+    readings->sensors.angular_velocity_base_rad_s[2] += noise_rad_s;
     return readable;
   }
   void Write(const MotorCommands& commands) override {
@@ -98,22 +106,62 @@ class Rig final : public Hardware {
     for (int i = 0; i < std::lround(duration_s / 0.002); ++i) controller.Step(now_s += 0.002);
     return controller.state();
   }
-  // Up to and including the first policy step.
-  void Start(PolicySource source = PolicySource::Local(SmallPolicy())) {
-    ASSERT_TRUE(controller.SetPolicy(std::move(source)).ok());
+  // Arms, and waits until the robot may run.
+  void Raise() {
     ASSERT_TRUE(controller.Arm().ok());
     for (int i = 0; i < 2000 && Run(0.002) == State::kRamping; ++i) {
     }
-    ASSERT_EQ(controller.state(), State::kRunning);
+    ASSERT_EQ(Run(0.3), State::kHolding) << NameOf(controller.fault());
+  }
+  // Up to and including the first policy step.
+  State AskToRun() {
+    EXPECT_TRUE(controller.Run().ok());
+    return Run(0.002);
+  }
+  void Start(PolicySource source = PolicySource::Local(SmallPolicy())) {
+    ASSERT_TRUE(controller.SetPolicy(std::move(source)).ok());
+    Raise();
+    ASSERT_EQ(AskToRun(), State::kRunning) << NameOf(controller.fault());
+  }
+  // Moves a joint there at 5 rad/s, with the controller stepping.
+  void Move(int joint, double to_rad) {
+    for (double& angle_rad = sensors.joint_positions_rad[joint]; angle_rad != to_rad; Run(0.002))
+      angle_rad = std::clamp(to_rad, angle_rad - 0.01, angle_rad + 0.01);
   }
 
-  double now_s = 100, sensor_age_s = 0;
-  bool readable = true;
+  const Quaternion base_from_imu;
+  double now_s = 100, sensor_age_s = 0, noise_rad_s = 1e-30;
+  bool readable = true, imu_frozen = false;
   SensorFrame sensors;
+  // All but its time and sensors.
+  Readings health;
   MotorCommands written;
   int writes = 0;
   Controller controller;
 };
+
+inline void ExpectDamped(const Rig& rig) {
+  EXPECT_EQ(rig.controller.state(), State::kDamping);
+  for (const auto& [h, kd] : {std::pair{Rig::kHip, 1}, {Rig::kKnee, 2}, {Rig::kArm, 3}}) {
+    EXPECT_EQ(rig.written.joints[h].kp, 0);
+    EXPECT_EQ(rig.written.joints[h].kd, kd);
+    EXPECT_LE(std::abs(rig.written.joints[h].target_rad), 1);
+  }
+}
+
+inline PolicySource Queried(const std::shared_ptr<QueryLink>& link, bool cached) {
+  PolicySource source = PolicySource::Local(SmallPolicy());
+  source.link = link;
+  if (!cached) source.local = nullptr;
+  return source;
+}
+
+// By this thread so far, except under a sanitizer.
+int64_t Allocations();
+
+inline Quaternion Rolled(double angle_rad) {
+  return {std::cos(angle_rad / 2), std::sin(angle_rad / 2), 0, 0};
+}
 
 }  // namespace stride
 

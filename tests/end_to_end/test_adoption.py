@@ -77,7 +77,7 @@ def agrees(api, start):
     """Serves the policy, and gives ONNX Runtime the same steps as `observe` lays them out."""
 
     def compare(policy, network, observe):
-        address = start("serve", policy, "--listen=127.0.0.1:0").address()
+        address = start("serve", policy, "--allow-unproven", "--listen=127.0.0.1:0").address()
         channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
         session, runtime = api.Session(api.PolicyServiceStub(channel)), onnxruntime.InferenceSession(network)
         rest, random = np.array([joint.rest_rad for joint in session.joints]), np.random.default_rng(1)

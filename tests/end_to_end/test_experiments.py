@@ -9,6 +9,7 @@ import subprocess
 import threading
 
 import pytest
+import yaml
 from conftest import ROOT, TINY, ask, free_port, stride, updates_logged, wait_for, weights
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -42,10 +43,11 @@ def test_a_sweep_survives_interruption_and_a_failed_run(tmp_path, start):
     out = tmp_path / "out"
     (out / "plain/seed-2").mkdir(parents=True)
     (out / "plain/seed-2/notes.txt").write_text("in the way")
-    sweep = start("sweep", tmp_path / "s.yaml", "--out", out)
+    sweep = start("sweep", tmp_path / "s.yaml", "--out", out, "--jobs=2")
     wait_for(lambda: updates_logged(out / "no alive/seed-1") > 5)
     sweep.send_signal(signal.SIGINT)
-    assert sweep.wait() == 0
+    assert sweep.wait() == 0 and "4 runs" in sweep.output() and "2 at a time" in sweep.output()
+    assert (out / "plain/seed-1.log").exists() and not (out / "no alive/seed-2/checkpoints").exists()
 
     done = stride("sweep", tmp_path / "s.yaml", "--out", out, status=1)
     assert "plain, seed 2" in done.stderr and "reward.terms.alive.weight" in done.stdout
@@ -161,3 +163,21 @@ def test_wandb_sync_sends_the_project_tags_and_metrics(tmp_path, tiny_run):
     files = [body["files"] for body in MockWandb.bodies if "wandb-history.jsonl" in body.get("files", {})]
     history = [json.loads(line) for each in files for line in each["wandb-history.jsonl"]["content"]]
     assert [row["kl"] for row in history] == pytest.approx(column(run, "kl"))
+
+
+def test_check_shows_the_task_at_any_step_and_names_what_does_nothing():
+    points = "[{fraction: 0, values: {commands.redraw_s: 1}}, {fraction: 0.5, values: {commands.redraw_s: 3}}, {fraction: 1}]"
+    for moment, redraw_s in {"25%": 2, "3e6": 5.5}.items():
+        shown = stride("check", "x2-walk", f"--set=curricula.own.points={points}", "--at", moment).stdout
+        assert yaml.safe_load(shown)["commands"]["redraw_s"] == redraw_s
+    assert (
+        "never comes" in stride("check", "x2-walk", "--set=randomization.push.interval_s=30", status=1).stdout
+    )
+
+
+def test_training_says_when_the_robot_settles_into_standing(tmp_path):
+    still = "--set=reward.terms={feet_arc: null, contact: null, feet_planted: {weight: 3}, tracking_mean_lin_vel: null}"
+    said = stride(
+        "train", still, "--set=evaluation.every_steps=0", "--steps=900000", "--out", tmp_path
+    ).stderr
+    assert "settled into standing still" in said and "pay most: feet_planted" in said

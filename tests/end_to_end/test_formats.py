@@ -45,3 +45,11 @@ def test_a_run_resumes_with_its_optimiser_curricula_metrics_and_releases(tmp_pat
     assert "5772828c71a6" in stride("release", run, "--list").stdout
     released = next((run / "releases").glob("*.policy"))
     assert ask("eval", released, "--episodes=1", "--quick")["origin"]["task"] == "x2-walk"
+
+
+def test_a_flight_log_replays_and_becomes_a_table(tmp_path):
+    log, policy = FIXTURES / "flight.log", FIXTURES / "g1-joystick.policy"
+    replay = ask("replay", log, policy, "--csv", tmp_path / "flight.csv")
+    assert replay["same_policy"] and replay["largest_difference_rad"] < 1e-5 and not replay["cut_short"]
+    rows = [row for row in csv.DictReader((tmp_path / "flight.csv").open()) if row["policy_step"]]
+    assert len(rows) == replay["steps"] > 100 and 0 < float(rows[-1]["left_knee_joint/position_rad"]) < 1.5

@@ -75,3 +75,15 @@ def test_tab_completes_commands_names_flags_and_files(tmp_path, shell, setup):
             terminal.sendline(f"stride {typed}\t\x01echo g''ot ")
             terminal.expect(r"got stride ([^\r]*)\r")
             assert terminal.match[1].decode() == whole
+
+
+def test_the_manuals_expressions_train_and_its_python_runs(tmp_path):
+    reward, inputs = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/expressions.md").read_text())
+    (tmp_path / "my.yaml").write_text(reward + inputs)
+    stride("check", tmp_path / "my.yaml")
+    stride("train", tmp_path / "my.yaml", "--steps=4096", "--out", tmp_path / "run")
+    assert "reward/step_length" in (tmp_path / "run/metrics.csv").read_text()
+    programs = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text())
+    assert len(programs) == 2
+    for program in programs:
+        exec(program, {})

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import subprocess
@@ -8,7 +7,7 @@ import grpc
 import numpy as np
 import onnxruntime
 import pytest
-from conftest import BUILD, ROOT, TINY, ask, stride, updates_logged, wait_for
+from conftest import BUILD, ROOT, TINY, stride, updates_logged, wait_for
 
 ROBUST = ROOT / "configs/policies/x2-robust.policy"
 
@@ -40,7 +39,9 @@ def test_robots_get_what_is_released_and_a_session_keeps_its_version(api, run, s
     assert "upright" in stride("release", run, status=1).stderr
     assert "no earlier" in stride("release", run, "--rollback", status=2).stderr
 
-    first = said(stride("release", run, "--policy=x2-walk"))
+    assert "not trained to stand" in stride("release", run, "--policy=x2-walk", status=1).stderr
+    assert "'jvrc1'" in stride("release", run, "--policy=jvrc1-footsteps", status=2).stderr
+    first = said(stride("release", run, "--policy=x2-robust"))
     assert next(watch).summary.sha256 == first
     session = api.Session(stub)
     before = session.step(1).action
@@ -50,6 +51,12 @@ def test_robots_get_what_is_released_and_a_session_keeps_its_version(api, run, s
     assert next(watch).summary.sha256 == second != first
     assert session.step(2, restart=True).action == before != api.Session(stub).step(1).action
 
+    listed = [line.split() for line in stride("release", run, "--list").stdout.splitlines()]
+    assert [(row[0], row[1][:2], row[-1]) for row in listed] == [
+        (first, "20", "tested"),
+        (second, "20", "forced"),
+    ]
+    assert listed[0][4] == "passes" and listed[1][2:6] == ["5120", "steps", "no", "verdict"]
     assert said(stride("release", run, "--rollback")) == first == released(api, stub)
 
 
@@ -84,7 +91,9 @@ def test_grpcurl_and_the_python_example_work(api, start):
     assert "SERVING" in grpcurl(address, "grpc.health.v1.Health/Check")
     assert "pelvis" in grpcurl("-d", '{"summary_only": true}', address, "stride.v1.PolicyService/GetPolicy")
     example = [sys.executable, ROOT / "deploy/examples/client.py", address]
-    printed = subprocess.check_output(example, env={**os.environ, "PYTHONPATH": api.folder}, text=True)
+    printed = subprocess.check_output(
+        example, env={**os.environ, "PYTHONPATH": f"{BUILD}/python:{api.folder}"}, text=True
+    )
     assert "left_knee_joint" in printed and "waist_yaw_joint: 0.000" in printed
 
 
@@ -96,12 +105,14 @@ def test_a_bad_request_is_refused_by_name(api, start):
 
 @pytest.mark.parametrize("activations", [None, "{activation: relu, tanh_output: true, actor_output_gain: 1}"])
 def test_onnx_runtime_agrees_with_the_server(api, tmp_path, start, activations):
-    policy = tmp_path / "run/policies/final.policy" if activations else "x2-robust"
+    policy = tmp_path / "run/policies/final.policy" if activations else "x2-walk"
     if activations:
         stride("train", *TINY, f"--set=networks={activations}", "--steps=500", "--out", tmp_path / "run")
     stride("export", policy, "--onnx", tmp_path / "p.onnx")
     runtime = onnxruntime.InferenceSession(tmp_path / "p.onnx")
-    session = api.Session(connect(api, start("serve", policy, "--listen=127.0.0.1:0").address()))
+    session = api.Session(
+        connect(api, start("serve", policy, "--allow-unproven", "--listen=127.0.0.1:0").address())
+    )
     size = runtime.get_inputs()[0].shape[1]
     random = np.random.default_rng(1)
     for sequence in range(1, 30):
@@ -116,41 +127,14 @@ def test_onnx_runtime_agrees_with_the_server(api, tmp_path, start, activations):
         )
 
 
-def test_the_rehearsed_robot_walks_with_shuffled_joints_and_delay_and_its_log_replays(tmp_path):
-    log = tmp_path / "flight.log"
-    result = ask(
-        "rehearse", "x2-robust", "--shuffle-joints", "--delay-ms=14", "--episodes=3", "--record", log
-    )
-    assert result["walks"] and result["fault"] == "none" and result["step_latency_us"]["p99"] > 0
-    replay = ask("replay", log, "x2-robust")
-    assert replay["steps"] == result["local_steps"] and replay["largest_difference_rad"] < 1e-5
-
-
-def test_the_rehearsed_robot_stands_when_commands_stop():
-    assert ask("rehearse", "x2-robust", "--stop-commands-at=8", "--seconds=13", "--episodes=3")["stands"]
-    assert not ask("rehearse", "x2-robust", "--stop-commands-at=13", "--seconds=13", "--episodes=1")["stands"]
-
-
-def test_a_policy_that_cannot_stand_is_not_armed():
-    assert "not trained to stand" in stride("rehearse", "x2-walk", status=2).stderr
-
-
-def test_the_rehearsed_robot_walks_on_through_loss_and_a_killed_server(start, tmp_path):
-    server = start("serve", "x2-robust", "--listen=127.0.0.1:0")
-    log = tmp_path / "flight.log"
-    options = ["--server", server.address(), "--loss=0.1", "--seconds=10", "--record", log, "--json"]
-    robot = start("rehearse", "x2-robust", *options)
-    robot.expect("walking")
-    wait_for(lambda: ask("replay", log, "x2-robust")["steps"] > 200)
-    server.kill()
-    assert robot.wait() == 0
-    result = json.loads(robot.output()[robot.output().index("{\n") :])
-    assert result["walks"] and result["server_steps"] > 0 and result["covered_steps"] > 0
-
-
-def test_with_no_cache_a_lost_reply_damps_the_rehearsed_robot():
-    result = ask("rehearse", "x2-robust", "--no-cache", "--loss=0.2")
-    assert (result["walks"], result["fault"]) == (False, "no_action")
+def test_a_policy_that_failed_or_has_no_verdict_is_not_served_until_it_is_judged(tmp_path, tiny_run, start):
+    failed, judged = tmp_path / "failed.policy", tmp_path / "judged.policy"
+    assert "stride judge" in stride("serve", tiny_run / "policies/final.policy", status=2).stderr
+    assert "upright" in stride("judge", tiny_run, "--out", failed, status=1).stdout
+    assert "failed its test" in stride("serve", failed, status=2).stderr
+    # Its own model is rigid above the hips, so the whole X2 judges it.
+    assert "x2.xml" in stride("judge", ROOT / "tests/fixtures/format-1/x2.policy", "--out", judged).stdout
+    assert start("serve", judged, "--listen=127.0.0.1:0").address()
 
 
 def test_the_offline_library_builds_alone_and_another_project_uses_it(tmp_path):

@@ -6,11 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from conftest import STRIDE, TINY, ask, stride, updates_logged, wait_for, weights
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from conftest import STRIDE, TINY, ask, contents, stride, updates_logged, wait_for, weights
 
 
 def test_weights_depend_on_the_seed_and_on_nothing_else(tmp_path):
@@ -18,8 +14,8 @@ def test_weights_depend_on_the_seed_and_on_nothing_else(tmp_path):
         stride("train", "--out", tmp_path / name, "--steps", steps, *options)
         return weights(tmp_path / name)
 
-    expected = train("one", "--actors=1")
-    assert train("three", "--actors=3", "--set=rollout.shard_size=7") == expected
+    expected = train("one", "--actors=1", "--threads=1")
+    assert train("three", "--actors=3", "--threads=3", "--set=rollout.shard_size=7") == expected
     assert train("resumed", steps=30_000) != expected
     assert train("resumed", "--resume") == expected
     assert train("other", "--seed=2") != expected
@@ -56,7 +52,7 @@ def test_ctrl_c_saves_and_resuming_repeats_the_undisturbed_run(tmp_path, start, 
 def test_the_default_task_learns_to_walk(tmp_path):
     done = stride("train", "--steps=700000", cwd=tmp_path)
     assert "The robot walks" in done.stdout and "Next:" in done.stdout
-    assert "steps/s" in done.stderr and "\r" not in done.stderr
+    assert "steps/s" in done.stderr and "\r" not in done.stderr and "settled" not in done.stderr
     run = tmp_path / "runs/x2-walk"
     assert ask("inspect", run)["seconds_to_walk"] > 0
     assert ask("eval", run, "--quick")["upright"] >= 0.95

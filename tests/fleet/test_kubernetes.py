@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import urllib.request
 
@@ -69,7 +71,7 @@ def kubectl(tmp_path, start):
 def test_a_real_api_server_accepts_the_manifests_as_restricted_pods(kubectl):
     assert kubectl("apply", "-f", ROOT / "k8s/base/namespace.yaml").returncode == 0
     strict = ["apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "-f-"]
-    for overlay in ("base", "gpu"):
+    for overlay in ("base", "gpu", "sweep"):
         applied = kubectl(*strict, text=render(overlay))
         assert applied.returncode == 0, applied.stderr
     assert "PodSecurity" in kubectl(*strict, text=render("base").replace("runAsNonRoot: true", "")).stderr
@@ -99,7 +101,7 @@ def test_a_restarted_learner_returns_to_the_node_that_holds_its_volume(kubectl):
     assert place("learner") == "first"
 
 
-def compose_commands():
+def compose_services():
     command = [
         "docker-compose",
         "-f",
@@ -108,10 +110,53 @@ def compose_commands():
         "config",
         "--format=json",
     ]
-    return {
-        name: item["command"]
-        for name, item in json.loads(subprocess.check_output(command))["services"].items()
+    return json.loads(subprocess.check_output(command, env=os.environ | {"CERTS": "certs"}))["services"]
+
+
+def test_compose_builds_once_and_mounts_only_folders():
+    services = compose_services()
+    assert sum("build" in service for service in services.values()) == 1
+    assert {volume["type"] for service in services.values() for volume in service["volumes"]} == {"bind"}
+    assert os.path.exists(services["learner"]["volumes"][0]["source"] + "/.gitignore")
+
+
+def test_the_gpu_overlay_keeps_the_users_image_and_lets_the_server_follow_the_learner(tmp_path):
+    base = shutil.copytree(ROOT / "k8s", tmp_path / "k8s") / "base/kustomization.yaml"
+    base.write_text(
+        base.read_text().replace(
+            "newName: stride, newTag: latest", "newName: 'my-host:5000/legs', newTag: v2"
+        )
+    )
+    pods = templates(tmp_path / "k8s/gpu")
+    images = {name: pods[name]["spec"]["containers"][0]["image"] for name in ("learner", "server", "actor")}
+    assert images == {
+        "learner": "my-host:5000/legs:v2-cuda",
+        "server": "my-host:5000/legs:v2",
+        "actor": "my-host:5000/legs:v2",
     }
+    assert {name for name, pod in pods.items() if "tolerations" in pod["spec"]} == {"learner", "server"}
+
+
+def test_the_sweeps_job_has_a_pod_for_each_run_and_the_last_to_end_compares(tmp_path):
+    (job,) = (item for item in yaml.safe_load_all(render("sweep")) if item["kind"] == "Job")
+
+    def pod(index, *more, status=0):
+        swapped = [
+            word.replace("/data", str(tmp_path)).replace("$(INDEX)", str(index))
+            for word in containers("sweep")["sweep"]["args"]
+        ]
+        return stride(*swapped, *TINY, "--set=steps=256", *more, status=status)
+
+    assert f"0 to {job['spec']['completions'] - 1}" in pod(job["spec"]["completions"], status=2).stderr
+    assert ["gated" in pod(index, "--seeds=7").stdout for index in (3, 0, 2, 1)] == [
+        False,
+        False,
+        False,
+        True,
+    ]
+    assert (tmp_path / "push-curriculum/gated/seed-7").is_dir() and (
+        tmp_path / "push-curriculum/compare.html"
+    ).exists()
 
 
 @pytest.fixture
@@ -155,7 +200,7 @@ def test_the_gpu_learners_command_gets_as_far_as_asking_for_a_gpu(as_process):
 
 
 def test_the_compose_commands_train_and_exit_cleanly(tmp_path, as_process):
-    commands = compose_commands()
+    commands = {name: service["command"] for name, service in compose_services().items()}
     learner = as_process("learner", commands["learner"], *TINY, "--steps=2000")
     assert (as_process("actor", commands["actor"]).wait(), learner.wait()) == (0, 0)
     assert ask("inspect", tmp_path / "run")["steps"] >= 2000

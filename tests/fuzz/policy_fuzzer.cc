@@ -16,9 +16,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     bytes = created.ok() ? (*created)->bytes() : stride::Seal(stride::kPolicyFile, description);
   }
   const auto policy = stride::Policy::Parse(bytes);
-  stride::Rig rig({.ramp_s = 0});
+  stride::Rig rig({.ramp_s = 0, .allow_unproven_policy = true});
   if (!policy.ok() || !rig.controller.SetPolicy(*policy).ok() || !rig.controller.Arm().ok())
     return 0;
+  rig.Run(0.3);
+  rig.controller.Run().IgnoreError();
   rig.Run(0.1);
   for (const stride::MotorCommand& command : rig.written.joints) {
     if (!std::isfinite(command.target_rad + command.kp + command.kd)) std::abort();

@@ -4,6 +4,7 @@
 #include "learner/ppo/normalizer.h"
 #include "learner/ppo/schedule.h"
 #include "learner/run/curriculum.h"
+#include "learner/run/gait_watch.h"
 #include "learner/run/metrics_log.h"
 #include "tests/support.h"
 
@@ -81,6 +82,28 @@ TEST_F(CurriculumTest, CountsOnlyEpisodesRunWhollyAtItsLevel) {
   EXPECT_DOUBLE_EQ(Feed(500, 0.9, 1, /*start=*/5, /*next_planned=*/9), 0.3);
   EXPECT_DOUBLE_EQ(Feed(500, 0.9, 1, 8, 20), 0.3);
   EXPECT_DOUBLE_EQ(Feed(100, 0.9, 1, 9, 20), 0.4);
+}
+
+TEST(GaitWatchTest, NamesASettledGaitOnceWithTheTermsThatPayMost) {
+  const auto said = [](double travel, double lift, int falls) {
+    GaitWatch watch(Task("x2-walk")->bundle.task());
+    UpdateReport report;
+    report.batch_steps = 10000;
+    report.reward_terms = {{"a", 1}, {"b", -2}, {"c", 3}};
+    report.gait = {10000, 10000 * lift, 900, 900 * travel};
+    report.falls = falls;
+    std::string all;
+    for (int update = 0; update < 200; ++update) all += watch.Add(report);
+    return all;
+  };
+  EXPECT_THAT(
+      said(0.02, 0.001, 0),
+      testing::MatchesRegex(
+          "the robot has settled into standing still: it makes 2% [^:]*: c 3, a 1; [^:]*: b -2"));
+  EXPECT_THAT(said(0.1, 0.04, 0), HasSubstr("marching on the spot"));
+  EXPECT_THAT(said(0.9, 0.003, 0), HasSubstr("shuffling"));
+  EXPECT_EQ(said(0.9, 0.04, 0), "");
+  EXPECT_EQ(said(0.02, 0.001, 100), "");
 }
 
 TEST(NormalizerTest, CentresScalesMirrorsAndRoundTrips) {

@@ -10,6 +10,9 @@ DrawnCommand DrawCommand(const v1::Commands& config, Random random) {
   const bool stands = random.Unit() < config.stand_probability();
   const bool straight = random.Unit() < config.straight_probability();
   if (stands || straight) command = {stands ? 0 : command.vx_m_s, 0, 0};
+  for (double* part : {&command.vx_m_s, &command.vy_m_s, &command.yaw_rate_rad_s}) {
+    if (config.drop_probability() > 0 && random.Unit() < config.drop_probability()) *part = 0;
+  }
   if (config.slow_probability() > 0 && random.Unit() < config.slow_probability()) {
     const double slow_m_s = random.Uniform(1, 2) * config.deadband_m_s();
     const double share = command.PlanarSpeed() > slow_m_s ? slow_m_s / command.PlanarSpeed() : 1;

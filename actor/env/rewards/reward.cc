@@ -15,6 +15,9 @@ namespace {
 
 constexpr int kFirstParameter = v1::RewardTerm::kStdFieldNumber;
 
+// What an entry with an expression of its own is checked against.
+constexpr TermKind kOwnExpression{"a term with an expr has `params`, and", "", 0, "", "", ""};
+
 void CheckParameters(const std::string& key, const TermKind& kind, const v1::RewardTerm& config,
                      Diagnostics* diagnostics) {
   std::vector<std::string> taken;
@@ -30,9 +33,14 @@ void CheckParameters(const std::string& key, const TermKind& kind, const v1::Rew
   for (const Field* field : given) {
     if (field->number() < kFirstParameter || std::ranges::count(taken, field->name()) > 0) continue;
     diagnostics->Add(Child(key, field->name()),
-                     taken.empty() ? absl::StrCat(kind.name, " takes no parameters")
+                     taken.empty() ? absl::StrCat(kind.name, " takes no ",
+                                                  config.has_expr() ? "other " : "", "parameters")
                                    : Unknown("parameter", field->name(), taken));
   }
+  if (config.has_expr() && config.has_term())
+    diagnostics->Add(key, "give one of term and expr, and set the other to null");
+  if (!config.has_expr() && !config.params().empty())
+    diagnostics->Add(key + ".params", "only a term with an expr has these");
   const bool scaled = config.shape() == v1::SHAPE_KERNEL || config.shape() == v1::SHAPE_INDICATOR;
   if (scaled != config.has_shape_scale()) {
     diagnostics->Add(key,
@@ -42,6 +50,9 @@ void CheckParameters(const std::string& key, const TermKind& kind, const v1::Rew
 
 ExpressionCompiler::Names ParametersOf(const v1::RewardTerm& config, ExpressionCompiler* signals) {
   ExpressionCompiler::Names parameters;
+  for (const std::string& name : SortedKeys(config.params()))
+    parameters[name] = signals->Constant(config.params().at(name));
+  if (config.has_expr()) return parameters;
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, double>>{
            {"std", config.std()},
            {"target", config.target()},
@@ -63,7 +74,8 @@ ExpressionCompiler::Names ParametersOf(const v1::RewardTerm& config, ExpressionC
 // Shaped, capped, gated and weighted.
 ExpressionValue CompileTerm(const TermKind& kind, const v1::RewardTerm& config, double scale,
                             ExpressionCompiler* signals) {
-  ExpressionValue value = signals->Builtin(kind.expression, ParametersOf(config, signals));
+  ExpressionValue value = signals->Builtin(config.has_expr() ? config.expr() : kind.expression,
+                                           ParametersOf(config, signals));
   const auto then = [&](bool applies, std::string_view text, double number = 0) {
     if (applies) value = signals->Builtin(text, {{"x", value}, {"k", signals->Constant(number)}});
   };
@@ -84,6 +96,7 @@ ExpressionValue CompileTerm(const TermKind& kind, const v1::RewardTerm& config, 
 }  // namespace
 
 const TermKind* KindOf(const std::string& name, const v1::RewardTerm& config) {
+  if (config.has_expr()) return &kOwnExpression;
   return FindByName(TermKinds(), config.has_term() ? config.term() : name);
 }
 
@@ -99,8 +112,9 @@ v1::Reward ResolveReward(v1::Reward config, Diagnostics* diagnostics) {
     const std::string key = Child("reward.terms", name);
     const TermKind* kind = KindOf(name, given);
     if (kind == nullptr) {
-      diagnostics->Add(key, Unknown("reward term", given.has_term() ? given.term() : name,
-                                    NamesOf(TermKinds())));
+      diagnostics->Add(
+          key, Unknown("reward term", given.has_term() ? given.term() : name, NamesOf(TermKinds())),
+          ". One of your own needs an expr");
       continue;
     }
     CheckParameters(key, *kind, given, diagnostics);
@@ -113,20 +127,23 @@ v1::Reward ResolveReward(v1::Reward config, Diagnostics* diagnostics) {
 }
 
 Reward::Reward(const v1::Reward& config, ExpressionCompiler* signals)
-    : rows_(2 + config.terms_size()) {
+    : rows_(kFirstTerm + config.terms_size()) {
   DefineTermHelpers(signals);
   ExpressionValue clipped, unclipped, all;
   for (const std::string& name : SortedKeys(config.terms())) {
     const v1::RewardTerm& term = config.terms().at(name);
     const TermKind& kind = *KindOf(name, term);
+    signals->TakeUsedNames();
     all.nodes.push_back(CompileTerm(kind, term, config.scale(), signals).nodes[0]);
-    (config.clip_at_zero() && kind.name != "termination" ? clipped : unclipped)
+    (config.clip_at_zero() && !signals->TakeUsedNames().contains("fell") ? clipped : unclipped)
         .nodes.push_back(all.nodes.back());
   }
   signals->Output(
       signals->Builtin("list(max(sum(clipped), 0) + sum(unclipped), "
                        "if(has_footsteps, kernel(sum(sole_error^2), 0.1), "
-                       "kernel(velocity_error(base_lin_vel), 0.283)), terms)",
+                       "kernel(velocity_error(base_lin_vel), 0.283)), "
+                       "planar_command > 0, (planar_command > 0) * max(feet_height) / rest_height, "
+                       "planar_command^2, dot(command.xy, mean_velocity.xy), terms)",
                        {{"clipped", clipped}, {"unclipped", unclipped}, {"terms", all}}),
       rows_);
   program_ = signals->TakeProgram();

@@ -11,6 +11,9 @@ namespace stride {
 
 struct TermKind {
   std::string_view name;
+  // What it is for, and a weight to start from when `tracking_lin_vel` has 1.
+  std::string_view purpose;
+  double usual_weight;
   // Over a step's signals and the term's parameters. It is a magnitude: the weight carries the
   // sign.
   std::string_view expression;

@@ -102,6 +102,44 @@ TEST(EnvironmentTest, ACurriculumLevelSetsThePush) {
   EXPECT_NEAR(speed_m_s(13) / speed_m_s(0), 7.5, 1e-3);
 }
 
+TEST(EnvironmentTest, ACurriculumMovesFootsteps) {
+  Environment environment(
+      Task("jvrc1-footsteps",
+           {"curricula=null", "commands.footsteps.modes=null",
+            "commands.footsteps={modes: {forward: 1}, forward_m: 0.3}",
+            "curricula.own={from: {commands.footsteps.forward_m.min: 0.1, "
+            "commands.footsteps.forward_m.max: 0.1}, stages: 2, over_fraction: [0, 1]}",
+            "episode.start_height_m=10"}));
+  for (const auto& [stage, length_m] : {std::pair{0, 0.1}, {1, 0.2}, {2, 0.3}}) {
+    v1::Levels levels;
+    (*levels.mutable_stages())["own"] = stage;
+    environment.SetLevels(levels);
+    environment.Reset(OnlyLane(0));
+    for (int step = 0; step < 130; ++step) environment.Step(OnlyLane(0), std::vector<float>(12));
+    const auto& [next, after] = environment.stepper().command(0).footsteps;
+    EXPECT_NEAR(after.position_m[0] - next.position_m[0], length_m, 1e-6);
+  }
+}
+
+TEST(EnvironmentTest, AQuietEpisodeHasNoPush) {
+  Floating robot(
+      {"randomization={push: {interval_s: 0.02, speed_m_s: 1}, quiet_probability: 0.3}"});
+  int quiet = 0;
+  for (int episode = 0; episode < 200; ++episode, robot.Reset())
+    quiet += PlanarNorm(robot.Run(3).velocity_yaw_m_s) < 1e-4;
+  EXPECT_NEAR(quiet, 60, 20);
+}
+
+TEST(EnvironmentTest, DroppingPartsGivesPureSidestepsAndTurns) {
+  Floating robot(
+      {"commands={vx_m_s: 0.3, vy_m_s: 0.2, yaw_rate_rad_s: 1, redraw_s: 0.02, drop_probability: "
+       "0.5}"});
+  std::set<std::array<double, 3>> seen;
+  for (int i = 0; i < 60; ++i, robot.Run(1))
+    seen.insert({robot.command().vx_m_s, robot.command().vy_m_s, robot.command().yaw_rate_rad_s});
+  EXPECT_EQ(seen.size(), 8);
+}
+
 TEST(EnvironmentTest, NoiseReachesThePolicyButNotTheCritic) {
   Floating noisy({}), clean({"observation.noise_level=0"});
   double largest = 0;

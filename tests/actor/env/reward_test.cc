@@ -130,6 +130,8 @@ TEST_F(RewardTest, EveryTermHasItsHandComputedValue) {
                                    {"feet_air_time", "", -0.08},
                                    {"feet_swing_height", "", 0.0009},
                                    {"feet_arc", "", 0.68394},
+                                   {"swing_height", "", 0.65},
+                                   {"swing_load", "", 1},
                                    {"contact", "", 2},
                                    {"feet_planted", "", 1},
                                    {"contact_no_vel", "", 0.0725},
@@ -165,6 +167,12 @@ TEST_F(RewardTest, EveryTermHasItsHandComputedValue) {
     tested.insert(name);
   }
   EXPECT_THAT(tested, testing::UnorderedElementsAreArray(NamesOf(TermKinds())));
+}
+
+TEST_F(RewardTest, ASwingingFootsLoadCostsInProportion) {
+  step_["weight"] = "400";
+  step_["foot_force"] = "list(vec(0, 0, 70), vec(0, 0, 300))";
+  EXPECT_FLOAT_EQ(Value("swing_load"), 0.75);
 }
 
 TEST_F(RewardTest, ContactAgainstTheClockIsPunished) {

@@ -1,6 +1,7 @@
 // Which joints a task drives, holds and welds.
 #include "actor/model/joints.h"
 
+#include "absl/strings/str_replace.h"
 #include "actor/model/kinematics.h"
 #include "tests/support.h"
 
@@ -41,6 +42,29 @@ TEST(JointsTest, ATaskDrivesTheJointsItChoosesEachWithItsScale) {
   // The waist's yaw, roll and pitch; then a hip's pitch, roll and yaw, and a knee, from their rest.
   EXPECT_THAT(std::span(targets_rad).first(7),
               Pointwise(DoubleNear(1e-6), {0.2, 0.05, 0.05, 0.025, 0.125, 0.125, 0.55}));
+}
+
+TEST(JointsTest, ATaskSetsGainsForTheJointsItChooses) {
+  const auto compiled =
+      Task("g1-walk",
+           {"control={kp: {legs: 70, knee: 200, arms: 15}, kd: {knee: 5}, stiffness_factor: 2}"});
+  auto driven = ByName(compiled->path.interface().joints()),
+       held = ByName(compiled->path.interface().frozen_joints());
+  EXPECT_THAT((std::array{driven["left_hip_yaw_joint"].kp(), driven["right_knee_joint"].kp(),
+                          driven["right_knee_joint"].kd(), held["left_elbow_joint"].kp(),
+                          held["waist_yaw_joint"].kp()}),
+              ElementsAre(140, 400, 5, 15, 300));
+}
+
+TEST(JointsTest, ALimitFactorNeverWidensARangeAndAPenalisedTrunkIsStillATrunk) {
+  v1::TaskBundle bundle = Task("g1-walk")->bundle;
+  bundle.set_mjcf(absl::StrReplaceAll(bundle.mjcf(), {{"-0.087267 2.8798", "0.1 2.4"}}));
+  bundle.mutable_task()->mutable_control()->set_position_limit_factor(0.9);
+  bundle.mutable_robot()->add_penalized_links("torso_link");
+  const auto robot = CompiledTask::Create(bundle).value()->robot;
+  EXPECT_THAT((std::array{robot->joints[3].min_rad, robot->joints[3].max_rad}),
+              Pointwise(DoubleNear(1e-9), {0.215, 2.285}));
+  EXPECT_TRUE(robot->roles[robot->payload].trunk && robot->roles[robot->payload].penalized);
 }
 
 TEST(JointsTest, AnEditedPoseIsMirroredAndReachesTheRobotLibrary) {

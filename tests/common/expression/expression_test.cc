@@ -1,5 +1,6 @@
 #include "common/expression/compiler.h"
 #include "common/lanes/lane_random.h"
+#include "tests/fuzz/expressions.h"
 #include "tests/instruction_sets.h"
 #include "tests/support.h"
 
@@ -36,6 +37,8 @@ TEST_P(ExpressionTest, GivesValuesWorkedOutByHand) {
   for (const auto& [text, expected] : std::vector<std::pair<std::string, std::vector<float>>>{
            {"1 + 2 * x - 6 / x / 4", {-1}},
            {"-x^2 + 2^-1 + x^0", {1.25}},
+           {"list(v.z^-2, .5, tanh(x), acos(x), sign(v.z), length(feet), x[0])",
+            {0.0625, 0.5, 0.462117, 1.047198, -1, 5, 0.5}},
            {"x^2.5", {0.176777}},
            {"(0 * x)^1.5 + (x - 0.5)^1.5", {0}},
            {"x < 1 and not x == 0.5 or x >= 3", {0}},
@@ -69,6 +72,38 @@ TEST_P(ExpressionTest, AMistakeGetsItsColumn) {
            {"feet[2]", "below 2"}}) {
     EXPECT_THAT(compiler_.Compile(text), FailsWith(message)) << text;
   }
+}
+
+TEST_P(ExpressionTest, WhatIsPastALimitIsRefused) {
+  const auto repeated = [](std::string_view piece, int count) {
+    return absl::StrJoin(std::vector(count, piece), "");
+  };
+  EXPECT_THAT(compiler_.Compile(repeated("(", 32) + "x" + repeated(")", 32)), IsOk());
+  for (const char* opening : {"(", "-", "not ", "abs(", "feet[", "x^"})
+    EXPECT_THAT(compiler_.Compile(repeated(opening, 500) + "x"), FailsWith("at most 32 deep"))
+        << opening;
+  EXPECT_THAT(compiler_.Compile("x" + repeated("+x", 2000)), FailsWith("at most 4000 characters"));
+  const std::string wide = "vec(v" + repeated(",v", 9) + ")",
+                    tall = "list(feet" + repeated(",feet", 15) + ")";
+  EXPECT_THAT(compiler_.Compile(wide + "*list(feet," + tall + "," + tall + ")"),
+              FailsWith("at most 1024 numbers"));
+  std::vector<Lanes> many(1000);
+  compiler_.Bind("many", compiler_.Rows(many));
+  EXPECT_THAT(compiler_.Compile("many" + repeated("*x", 30)),
+              FailsWith("at most 20000 operations"));
+}
+
+TEST_P(ExpressionTest, AnyTextCompilesOrGetsAColumnWithinIt) {
+  Random random(17);
+  int compiled = 0;
+  for (int i = 0; i < 3000; ++i) {
+    std::string bytes(1 + random.Below(12), ' ');
+    for (char& byte : bytes) byte = static_cast<char>(random.Below(256));
+    const std::optional<bool> compiles = TryExpression(TextOfPieces(bytes));
+    ASSERT_TRUE(compiles.has_value()) << TextOfPieces(bytes);
+    compiled += *compiles;
+  }
+  EXPECT_GT(compiled, 30);
 }
 
 class LaneRandomTest : public OnInstructionSet {};

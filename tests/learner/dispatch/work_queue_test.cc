@@ -66,6 +66,22 @@ TEST_F(WorkQueueTest, GivesUpOnTheThirdFailure) {
   EXPECT_THAT(Assign(100), IsEmpty());
 }
 
+TEST_F(WorkQueueTest, GivesUpAJobThatEveryActorDiesOfButNotWhileOthersGetDone) {
+  Submit(1);
+  const auto lose_it = [&](ActorId actor, bool after_other_work) {
+    Submit(after_other_work);
+    queue_.Join(actor, 1);
+    EXPECT_THAT(Assign(0), testing::Contains(Pair(actor, 1)));
+    if (after_other_work) queue_.Complete(actor, last_id_, true, 0);
+    return queue_.Leave(actor) != nullptr;
+  };
+  for (ActorId actor = 0; actor < 20; ++actor) EXPECT_FALSE(lose_it(actor, true));
+  int losses = 1;
+  while (losses < 20 && !lose_it(20 + losses, false)) ++losses;
+  EXPECT_EQ(losses + 1, WorkQueue::kMaxLosses);
+  EXPECT_EQ(queue_.waiting(), 0);
+}
+
 TEST_F(WorkQueueTest, EveryJobCountsExactlyOnceWhateverActorsDo) {
   Random random(7);
   std::map<ActorId, std::vector<int64_t>> held;

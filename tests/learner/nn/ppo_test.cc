@@ -76,7 +76,8 @@ std::vector<float> Values(const at::Tensor& tensor) {
 struct ReversedSamples : Samples {
   ReversedSamples(const Bench& bench, bool doubled, const Normalizer& normalizer,
                   const Normalizer& critic_normalizer)
-      : Samples(bench.compiled->shape, bench.result.segment().rewards_size(), doubled,
+      : Samples(bench.compiled->shape, bench.result.segment().rewards_size(),
+                doubled ? Form::kDoubled : Form::kPlain,
                 at::TensorOptions(at::Device(Device())).dtype(at::kFloat)) {
     Batch batch(bench.compiled->bundle.task(), bench.compiled->shape, {&bench.result.segment(), 1});
     std::vector<int> order(batch.steps());
@@ -193,10 +194,54 @@ TEST(PpoTest, EveryOptionChangesTheWeights) {
   }
 }
 
-TEST(PpoTest, ThreadsShareTheSameUpdateAndRepeatExactly) {
-  Bench one({}, 1), three({}, 3);
-  EXPECT_NEAR(three.Update().kl / one.Update().kl, 1, 1e-2);
-  EXPECT_EQ(Bench({}, 3).Weights(), Bench({}, 3).Weights());
+TEST(PpoTest, TheWeightsDoNotDependOnTheThreads) {
+  for (const std::string setting :
+       {"ppo.mirror=tied", "ppo.mirror=augment", "ppo.optimizer=muon"}) {
+    const std::vector<std::string> settings{setting, "rollout.steps=250", "ppo.minibatches=2",
+                                            "ppo.adaptation.rule=per_minibatch"};
+    const std::string expected = Bench(settings, 1).Weights();
+    for (const int threads : {2, 5})
+      EXPECT_EQ(Bench(settings, threads).Weights(), expected) << setting << ", " << threads;
+  }
+}
+
+// Folding, the samples' layout and the export must all agree for this to hold.
+TEST(PpoTest, ALearnerSeesTheBatchAsTheActorWithItsWeightsDid) {
+  Bench bench({"networks.normalize_steps=300", "ppo={epochs: 1, minibatches: 1}"});
+  bench.Update();
+  Worker(bench.compiled)
+      .Do(bench.item, NetworkFor(*bench.compiled, bench.ppo->Export()).value(), &bench.result);
+  // Every lag weight is then 1, and advantages have a mean of zero.
+  EXPECT_NEAR(bench.Update().policy_loss, 0, 1e-4);
+}
+
+TEST(PpoTest, AnnealingCapsTheNoiseAndScalesAFixedRate) {
+  Bench bench({"steps=3200",
+               "ppo={learning_rate: 1e-3, adaptation: {rule: fixed}, anneal: {fraction: 0.4, "
+               "final_factor: 0.2, final_std: 0.1}}"});
+  EXPECT_DOUBLE_EQ(bench.Update(6).learning_rate, 1e-3);
+  // Update 8 of 10 is halfway through it. The noise began at 0.6.
+  const UpdateStats stats = bench.Update(8);
+  EXPECT_DOUBLE_EQ(stats.learning_rate, 6e-4);
+  EXPECT_NEAR(stats.action_std, 0.35, 0.005);
+}
+
+TEST(PpoTest, TheSmoothnessLossStraightensTheMeansOverTime) {
+  const auto jerk = [](const std::string& weight) {
+    Bench bench({"ppo.smoothness=" + weight, "networks.normalize_steps=0"});
+    for (int i = 0; i < 30; ++i) bench.Update();
+    const ReversedSamples samples(
+        bench, false, Normalizer::From({}, 47, nullptr),
+        Normalizer::From({}, bench.compiled->shape.critic_mirror().sources_size(), nullptr));
+    Network::Scratch scratch;
+    const std::span<const float> means =
+        NetworkFor(*bench.compiled, bench.ppo->Export())->Run(Values(samples.inputs()), &scratch);
+    double sum = 0;
+    for (size_t i = 12; i + 12 < means.size(); ++i)
+      sum += Square(means[i - 12] - 2 * means[i] + means[i + 12]);
+    return sum;
+  };
+  EXPECT_LT(jerk("10"), 0.3 * jerk("0"));
 }
 
 TEST(PpoTest, TiedWeightsStaySymmetricAndTheMirrorLossLearnsSymmetry) {

@@ -70,11 +70,18 @@ TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
     for (const v1::PolicyJoint& joint : *group)
       robot.names.insert(robot.names.begin(), joint.name());
   }
-  Controller controller(&robot, {.ramp_s = 0});
+  // The simulated robot's command does not rise gradually, and nor may this one's.
+  Controller controller(&robot, {.ramp_s = 0,
+                                 .still_s = 0,
+                                 .max_acceleration_m_s2 = INFINITY,
+                                 .max_yaw_acceleration_rad_s2 = INFINITY});
   ASSERT_THAT(controller.SetPolicy(policy), IsOk());
   ASSERT_THAT(controller.Arm(), IsOk());
-  controller.Step(0);
-
+  for (int step = -20; step <= 0; ++step) {
+    robot.readings = {0.02 * step, environment.simulation().StateOf(0).exact};
+    controller.Step(0.02 * step);
+  }
+  ASSERT_THAT(controller.Run(), IsOk());
   for (int step = 1; step <= 300; ++step) {
     environment.Observe(OnlyLane(0));
     const Command command = environment.stepper().command(0);
@@ -131,12 +138,32 @@ TEST_F(SessionTest, ABadRequestIsRefusedByNameAndChangesNothing) {
               FailsWith("angular"));
   EXPECT_THAT(refusal([](auto& q, auto&) { q.mutable_command()->set_vy_m_s(NAN); }),
               FailsWith("command"));
+  EXPECT_THAT(refusal([](auto&, auto& r) { r.mutable_joints(0)->set_position_rad(30); }),
+              FailsWith("joint_range of knee"));
+  EXPECT_THAT(refusal([](auto&, auto& r) { r.mutable_angular_velocity_rad_s()->set_y(200); }),
+              FailsWith("spin"));
+  EXPECT_THAT(refusal([](auto&, auto& r) { r.mutable_joints(1)->set_temperature_c(130); }),
+              FailsWith("overheated of hip"));
   EXPECT_THAT(refusal([](auto& q, auto&) { q.set_sequence(1); }), FailsWith("must rise"));
   EXPECT_THAT(refusal([](auto& q, auto&) { q.set_sequence(UINT64_MAX); }), FailsWith("jumped"));
   EXPECT_THAT(refusal([](auto& q, auto&) { q.add_applied_action(0); }),
               FailsWith("applied_action"));
   EXPECT_THAT(refusal([](auto& q, auto&) { q.mutable_memory(); }), FailsWith("memory"));
   EXPECT_EQ(Action(session_, Request(2)), Action(undisturbed_, Request(2)));
+}
+
+TEST_F(SessionTest, AnImuThatFreezesIsRefused) {
+  absl::Status status;
+  uint64_t sequence = 0;
+  while (status.ok() && sequence < 100) {
+    v1::ControlRequest request = Request(++sequence);
+    request.mutable_readings()->mutable_angular_velocity_rad_s()->set_x(
+        1e-3 * std::min<double>(sequence, 20));
+    v1::ControlResponse response;
+    status = session_.Handle(request, &response);
+  }
+  EXPECT_THAT(status, FailsWith("frozen_imu"));
+  EXPECT_NEAR(sequence, 26, 1);
 }
 
 TEST_F(SessionTest, AGapAdvancesTheClockAndTheHistory) {
@@ -182,8 +209,8 @@ TEST(PolicyClientTest, CachesBootsOfflineAndKeepsTheLastGoodPolicy) {
   }
   Rig rig;
   const auto client = PolicyClient::Start(options, &rig.controller).value();
-  ASSERT_THAT(rig.controller.Arm(), IsOk());
-  EXPECT_EQ(rig.Run(0.2), State::kRunning);
+  rig.Raise();
+  EXPECT_EQ(rig.AskToRun(), State::kRunning);
 
   v1::Policy walker = SmallPolicyDescription(2);
   walker.mutable_trained()->set_stands(false);
@@ -208,16 +235,19 @@ TEST(PolicyClientTest, AfterGapsAndAServerRestartTheServerAgreesWithTheRobot) {
   const auto run_until_served = [&](int64_t steps) {
     for (int period = 0; rig.controller.counts().server_steps < steps; ++period) {
       rig.sensors.joint_positions_rad[0] = local.sensors.joint_positions_rad[0] =
-          random.Within(0.5);
-      rig.Run(0.004);
+          random.Within(0.1);
+      rig.Run(0.002);
       if (period % 5 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-      rig.Run(0.016);
+      rig.Run(0.018);
       local.Run(0.02);
       ASSERT_EQ(rig.written.joints[Rig::kHip].target_rad,
                 local.written.joints[Rig::kHip].target_rad);
     }
   };
-  for (Rig* each : {&rig, &local}) ASSERT_THAT(each->controller.Arm(), IsOk());
+  for (Rig* each : {&rig, &local}) {
+    each->Raise();
+    ASSERT_THAT(each->controller.Run(), IsOk());
+  }
   run_until_served(20);
   server.emplace(SmallPolicy(), address);
   run_until_served(40);
@@ -231,6 +261,23 @@ TEST(MachineTest, CoresFollowTheCpuQuota) {
   EXPECT_EQ(UsableCores(cgroup.path()), all);
   cgroup.Write("cpu.max", "50000 100000\n");
   EXPECT_EQ(UsableCores(cgroup.path()), 1);
+}
+
+TEST(MachineTest, TheQuotaMayBeOnItsOwnCgroupOrOneAboveIt) {
+  for (const auto& [line, file, text] : std::vector<std::array<std::string, 3>>{
+           {"0::/jobs/mine", "jobs/mine/cpu.max", "100000 100000"},
+           {"0::/jobs/mine", "jobs/cpu.max", "100000 100000"},
+           {"3:cpu,cpuacct:/jobs", "cpu/jobs/cpu.cfs_quota_us", "100000"}}) {
+    const TemporaryFolder cgroups;
+    ASSERT_THAT(MakeFolders((cgroups.path() / file).parent_path()), IsOk());
+    cgroups.Write(file, text);
+    cgroups.Write("cpu/jobs/cpu.cfs_period_us", "100000");
+    EXPECT_EQ(UsableCores(cgroups.path(), cgroups.Write("mine", "1:memory:/other\n" + line + "\n")),
+              1)
+        << file;
+    EXPECT_EQ(UsableCores(cgroups.path(), cgroups.Write("other", "0::/other\n")),
+              UsableCores(cgroups.path() / "none"));
+  }
 }
 
 }  // namespace
