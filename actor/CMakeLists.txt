@@ -15,3 +15,5 @@ stride_library(stride_actor FOLDER . LINKS stride_evaluation)
 stride_library(stride_render FOLDER render LINKS stride_env glfw)
 stride_library(stride_import GLUE FOLDER import
   LINKS stride_model PRIVATE_LINKS Eigen3::Eigen tinyxml2::tinyxml2 OWN_HEADERS <Eigen/Dense>)
+stride_library(stride_motor_fit FOLDER identification
+  LINKS stride_batched_engine PRIVATE_LINKS Eigen3::Eigen $<LINK_ONLY:tinyxml2::tinyxml2>)

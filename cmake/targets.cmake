@@ -63,3 +63,6 @@ function(stride_optimize)
   set_source_files_properties(${ARGN} PROPERTIES
     COMPILE_OPTIONS "-O3;-ffp-contract=fast" SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
+
+# The loader looks there last by itself. In a run path it would hide a conda environment's libraries.
+list(APPEND CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)

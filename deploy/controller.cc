@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "common/policy/trained_ranges.h"
+#include "deploy/chirp.h"
 #include "deploy/safety.h"
 
 namespace stride {
@@ -31,6 +32,7 @@ Controller::Controller(Hardware* hardware, ControllerOptions options, FlightReco
 }
 
 absl::Status Controller::SetPolicy(PolicySource source) {
+  ABSL_RETURN_IF_ERROR(hardware_->CheckPolicy(source.interface));
   ABSL_ASSIGN_OR_RETURN(auto bound, BoundPolicy::Create(std::move(source), joint_names_, options_));
   const std::scoped_lock lock(callers_);
   armable_ = CheckStands(bound->trained());
@@ -65,6 +67,11 @@ void Controller::SetVelocity(const Command& command) {
   if (!AllSane(std::array{command.vx_m_s, command.vy_m_s, command.yaw_rate_rad_s})) return;
   const std::scoped_lock lock(callers_);
   velocity_.Send(command);
+}
+
+void Controller::MoveHeldJoints(const HeldGoals& goals) {
+  const std::scoped_lock lock(callers_);
+  held_joints_.Send(goals);
 }
 
 std::string_view Controller::fault_joint() const {
@@ -106,7 +113,13 @@ void Controller::Step(double given_s) {
   if (stop && (state_ != State::kDamping || fault() == Fault::kNone)) Damp({Fault::kOperatorStop});
   answered_ = false;
   if (RunsPolicy(state_)) RunPolicy(now_s);
-  if (!RunsPolicy(state_)) navigator_.Reset();
+  if (RunsPolicy(state_)) {
+    held_joints_.Follow(bound_->joints(), bound_->trained().held_reach_rad(),
+                        options_.max_held_speed_rad_s * (now_s - last_step_s_), &targets_rad_);
+  } else {
+    navigator_.Reset();
+    held_joints_.Forget();
+  }
   Drive(now_s, joints_are_sound);
   Record(now_s, state_ != before || fault() != fault_before);
   last_step_s_ = now_s;
@@ -126,6 +139,8 @@ Alarm Controller::Sense(double now_s) {
   sensors.world_from_base = sensors.world_from_base * Quaternion{w, -x, -y, -z};
   sensors.angular_velocity_base_rad_s =
       base_from_imu_.BodyToWorld(sensors.angular_velocity_base_rad_s);
+  if (auto& force_m_s2 = readings_.specific_force_m_s2)
+    force_m_s2 = base_from_imu_.BodyToWorld(*force_m_s2);
   if (bound_ == nullptr) return {};
   // In a dry run no motor answers, which is neither a stall nor a frozen encoder.
   static constexpr MotorCommands kNothing;
@@ -150,6 +165,14 @@ void Controller::Transition(Request request, Alarm found, double now_s) {
       return;
     case State::kHolding:
       if (request == Request::kRun) TryToRun(now_s);
+      if (request != Request::kExcite) return;
+      alarm_ = WhyNotToStart(now_s);
+      if (fault() == Fault::kNone) state_ = State::kExciting;
+      exciting_since_s_ = now_s;
+      return;
+    case State::kExciting:
+      if (request == Request::kHold) return BeginRamp(now_s, kBackToHoldingS);
+      if (now_s - exciting_since_s_ >= kChirpS) state_ = State::kHolding;
       return;
     case State::kRunning:
       if (monitor_.caution()) alarm_ = monitor_.caution();
@@ -179,7 +202,7 @@ void Controller::BeginRamp(double now_s, double least_s) {
   state_ = State::kRamping;
 }
 
-void Controller::TryToRun(double now_s) {
+Alarm Controller::WhyNotToStart(double now_s) const {
   const SensorFrame& sensors = readings_.sensors;
   Alarm refusal = monitor_.caution();
   if (!monitor_.IsStill(now_s)) refusal = {Fault::kNotStill};
@@ -192,14 +215,18 @@ void Controller::TryToRun(double now_s) {
   }
   if (!bound_->trained().stands()) refusal = {Fault::kPolicyCannotStand};
   if (bound_policies_.fresh()) refusal = {Fault::kPolicyReplaced};
-  alarm_ = refusal;
-  if (refusal) return;
+  return refusal;
+}
+
+void Controller::TryToRun(double now_s) {
+  alarm_ = WhyNotToStart(now_s);
+  if (fault() != Fault::kNone) return;
   state_ = State::kRunning;
   next_period_s_ = now_s;
   policy_step_.index = -1;
   waiting_ = false;
   velocity_.Restart();
-  start_frame_ = {bound_->path(), sensors};
+  start_frame_ = {bound_->path(), readings_.sensors};
 }
 
 void Controller::Damp(Alarm alarm) {
@@ -253,9 +280,10 @@ void Controller::TakeAnswer(bool out_of_time) {
                                  : covered_steps_);
   policy_step_.targets_rad = bound_->targets_rad();
   // They are held to the joints' ranges already, if they were in training.
-  for (int h = 0; const BoundJoint& joint : bound_->joints())
-    targets_rad_[h++] =
-        joint.index < 0 ? joint.spec->rest_rad() : policy_step_.targets_rad[joint.index];
+  for (int h = 0; const BoundJoint& joint : bound_->joints()) {
+    if (joint.index >= 0) targets_rad_[h] = policy_step_.targets_rad[joint.index];
+    ++h;
+  }
 }
 
 void Controller::Drive(double now_s, bool joints_are_sound) {
@@ -266,8 +294,10 @@ void Controller::Drive(double now_s, bool joints_are_sound) {
     if (bound_ != nullptr) {
       const v1::PolicyJoint& spec = *bound_->joints()[h].spec;
       if (!RunsPolicy(state))
-        targets_rad_[h] =
-            state == State::kRamping ? ramp_.TargetRad(h, spec.rest_rad(), now_s) : spec.rest_rad();
+        targets_rad_[h] = state == State::kRamping ? ramp_.TargetRad(h, spec.rest_rad(), now_s)
+                          : state == State::kExciting
+                              ? ChirpTargetRad(spec, h, now_s - exciting_since_s_)
+                              : spec.rest_rad();
       command = {targets_rad_[h], IsStiff(state) ? ramp_.Stiffness(now_s) * spec.kp() : 0,
                  spec.kd(), spec.torque_limit_nm()};
     }

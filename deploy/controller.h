@@ -6,6 +6,7 @@
 
 #include "deploy/bound_policy.h"
 #include "deploy/hardware.h"
+#include "deploy/held_joints.h"
 #include "deploy/log/flight_recorder.h"
 #include "deploy/navigator.h"
 #include "deploy/ramp.h"
@@ -33,13 +34,15 @@ class Controller {
   }
   absl::Status SetPolicy(PolicySource source);
 
-  // Each of these four requests replaces any that the next step has yet to see. If that step finds
+  // Each of these five requests replaces any that the next step has yet to see. If that step finds
   // Arm or Run unsafe, the request is dropped, the state stays, and fault() says why.
   //
   // From passive, damping or holding: ramp to the rest pose, and hold it.
   absl::Status Arm();
   // From holding, once the robot stands still on its feet: run the policy.
   absl::Status Run();
+  // From holding, with the robot hanging: play the chirp that `stride identify` needs.
+  void Excite() { Post(Request::kExcite); }
   // From running: come to a stand, and then hold the rest pose. Someone must then hold the robot.
   void Hold() { Post(Request::kHold); }
   // From damping to passive.
@@ -51,6 +54,10 @@ class Controller {
 
   // Send it again several times a second. One that is not finite is ignored.
   void SetVelocity(const Command& command);
+  // While the policy runs: moves the held joints that its training moved, at a limited rate and
+  // within the trained reach. They stay at the last goals until it stops. Goals that are not all
+  // finite are ignored.
+  void MoveHeldJoints(const HeldGoals& goals);
   // For a policy that follows footsteps, in place of SetVelocity.
   Navigator& navigator() { return navigator_; }
 
@@ -66,19 +73,24 @@ class Controller {
   // For the thread that calls Step: the running policy's checksum, the command it was
   // given, and what was sent to the motors, or in a dry run would have been.
   std::string_view policy_sha256() const;
+  // Empty while there is no policy.
+  const v1::TrainedRanges& trained() const {
+    return bound_ == nullptr ? v1::TrainedRanges::default_instance() : bound_->trained();
+  }
   // Policy steps begun.
   uint64_t periods() const { return sequence_; }
   const Command& command() const { return command_; }
   const MotorCommands& motor_commands() const { return commands_; }
 
  private:
-  enum class Request { kNone, kArm, kRun, kHold, kRelax };
+  enum class Request { kNone, kArm, kRun, kHold, kRelax, kExcite };
   static constexpr int kStopBit = 8;
 
   void Post(Request request);
   Alarm Sense(double now_s);
   void Transition(Request request, Alarm found, double now_s);
   void TryToArm(Alarm found, double now_s);
+  Alarm WhyNotToStart(double now_s) const;
   void TryToRun(double now_s);
   void BeginRamp(double now_s, double least_s);
   void RunPolicy(double now_s);
@@ -98,6 +110,7 @@ class Controller {
   absl::Status armable_ = absl::FailedPreconditionError("there is no policy to arm");
   Mailbox<std::unique_ptr<BoundPolicy>> bound_policies_;
   VelocityInput velocity_{options_};
+  HeldJoints held_joints_;
   Navigator navigator_;
   // A Request, and kStopBit; and when the last was made, by SteadySeconds.
   std::atomic<int> requests_ = 0;
@@ -120,7 +133,8 @@ class Controller {
   Command command_;
   FlightRecorder::PolicyStep policy_step_;
   bool stepped_ = false, waiting_ = false, answered_ = false;
-  double last_step_s_ = 0, next_period_s_ = 0, recorded_s_ = 0, stopping_since_s_ = 0;
+  double last_step_s_ = 0, next_period_s_ = 0, recorded_s_ = 0, stopping_since_s_ = 0,
+         exciting_since_s_ = 0;
   uint64_t sequence_ = 0;
 };
 

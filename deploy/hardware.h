@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "common/policy/sensor_frame.h"
+#include "stride/v1/policy.pb.h"
 
 namespace stride {
 
@@ -22,6 +24,8 @@ struct Readings {
   std::array<uint32_t, kMaxJoints> fault_codes{};
   // From 0 for empty to 1 for full.
   std::optional<double> battery_fraction{};
+  // What the IMU's accelerometer reads, which is upward at rest. Only the flight log uses it.
+  std::optional<Vector3> specific_force_m_s2{};
 };
 
 // Torque = kp (target - position) - kd velocity, within ±torque_limit_nm.
@@ -45,6 +49,11 @@ class Hardware {
   // Turns vectors from the IMU's frame into that of the policy's `imu_link`, to which the IMU must
   // be fixed. The orientation and the angular velocity are read in the IMU's frame. Called once.
   virtual Quaternion BaseFromImu() const { return {}; }
+
+  // Why this robot must not run a policy whose joints it has. Any thread may call it.
+  virtual absl::Status CheckPolicy(const v1::PolicyInterface& /*policy*/) const {
+    return absl::OkStatus();
+  }
 
   // Both are called in every control step, and must not block. Read is given empty readings, and
   // fills in the newest values, or returns false if it has none.

@@ -36,6 +36,9 @@ struct ControllerOptions {
   // How fast the velocity command may change.
   double max_acceleration_m_s2 = 1, max_yaw_acceleration_rad_s2 = 2;
 
+  // How fast another program may move a held joint's target.
+  double max_held_speed_rad_s = 1;
+
   double max_spin_rad_s = 20;
   double max_frozen_s = 0.1;
   double max_stall_s = 1;

@@ -18,6 +18,8 @@ enum class State {
   kHolding,
   // The policy brings the robot to a stand, before it ramps back to holding.
   kStopping,
+  // The joints of a hanging robot follow a chirp about the rest pose, and then hold it again.
+  kExciting,
 };
 
 inline bool RunsPolicy(State state) {
@@ -72,8 +74,8 @@ struct Alarm {
 };
 
 inline std::string_view NameOf(State state) {
-  constexpr std::string_view kNames[] = {"passive", "ramping", "running",
-                                         "damping", "holding", "stopping"};
+  constexpr std::string_view kNames[] = {"passive", "ramping",  "running", "damping",
+                                         "holding", "stopping", "exciting"};
   return kNames[static_cast<int>(state)];
 }
 

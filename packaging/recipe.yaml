@@ -33,7 +33,7 @@ outputs:
         script:
           - cmake -S deploy/examples -B example -G Ninja -DCMAKE_PREFIX_PATH=$PREFIX -DCMAKE_CXX_COMPILER=g++
           - cmake --build example
-          - example/my_robot configs/policies/x2-robust.policy | grep running
+          - timeout --preserve-status 3 example/my_robot configs/policies/x2-robust.policy --robot my-robot --interface none | grep passive
     about:
       summary: Runs a Stride walking policy on a robot
 

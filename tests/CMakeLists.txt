@@ -29,7 +29,10 @@ file(STRINGS sanitizers/announced_mutex.cc wrapped REGEX "^#define STRIDE_SYMBOL
 list(TRANSFORM wrapped REPLACE ".*\"(.*)\"" "LINKER:--wrap=\\1")
 target_link_options(stride_announced_mutex INTERFACE ${wrapped})
 
-stride_tests(deploy stride_robot)
+stride_tests(deploy stride_drive)
+if(TARGET stride_unitree)
+  stride_tests(drivers stride_unitree)
+endif()
 
 if(STRIDE_ONLINE)
   # Linked only in the build that .ci/sanitize makes for them, and otherwise just compiled.

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - pytest=9.1.1
+  - pytest-xdist=3.8.0
   - numpy=2.5.4
   - gymnasium=1.2.3
   - mypy=1.20.0

@@ -63,6 +63,16 @@ class Exported:
             phase += advance
 
 
+def hold_frozen_joints(model, exported):
+    """By springs and dampers, as their drives do. A model may lack some."""
+    present = {model.joint(j).name for j in range(model.njnt)}
+    columns = (exported[f"frozen_joint_{key}"] for key in ("names", "pos", "stiffness", "damping"))
+    for name, pose, kp, kd in zip(*columns, strict=True):
+        if name in present:
+            joint = model.joint(name)
+            joint.stiffness, joint.damping, model.qpos_spring[joint.qposadr] = kp, kd, pose
+
+
 def rotation(data):
     matrix = np.empty(9)
     mujoco.mju_quat2Mat(matrix, data.qpos[3:7])
@@ -75,9 +85,11 @@ def walk(model, exported, command, seconds=20, seed=0, push_m_s=0, delay_steps=0
     q, dq = (np.concatenate([getattr(joint, at) for joint in joints]) for at in ("qposadr", "dofadr"))
     kp, kd, limits = (exported[f"joint_{key}"] for key in ("stiffness", "damping", "torque_limit"))
     rest, dt = exported["default_joint_pos"], exported["control_dt"][0]
+    hold_frozen_joints(model, exported)
     feet = [model.body(f"{side}_ankle_roll_link").id for side in ("left", "right")]
     soles = np.isin(model.geom_bodyid, feet) & (model.geom_type == mujoco.mjtGeom.mjGEOM_SPHERE)
     data, random = mujoco.MjData(model), np.random.default_rng(seed)
+    data.qpos[7:] = model.qpos_spring[7:]
     data.qpos[q] = rest + random.uniform(-0.02, 0.02, len(q))
     data.qvel[:6] = random.uniform(-0.05, 0.05, 6)
     mujoco.mj_kinematics(model, data)

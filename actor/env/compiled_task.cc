@@ -20,6 +20,7 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
   v1::PolicyInterface interface;
   interface.set_robot(bundle.robot().name());
   interface.set_imu_link(bundle.robot().imu_link());
+  *interface.mutable_revisions() = bundle.robot().revisions();
   for (const auto* joints : {&robot.joints, &robot.welded_joints}) {
     for (const JointSpec& spec : *joints) {
       v1::PolicyJoint* joint = spec.driven ? interface.add_joints() : interface.add_frozen_joints();
@@ -35,6 +36,7 @@ v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& 
         joint->set_lower_stop_rad(spec.stops_rad->first);
         joint->set_upper_stop_rad(spec.stops_rad->second);
       }
+      joint->set_movable(Wanders(task.randomization().wander(), spec));
       if (spec.action_scale_rad) joint->set_action_scale_rad(*spec.action_scale_rad);
     }
   }

@@ -30,10 +30,7 @@ Vector3 RandomDirection(Random& random) {
 
 Disturbances::Disturbances(const RobotModel& robot, const v1::Wander& wander) {
   for (int j = robot.driven; std::cmp_less(j, robot.joints.size()); ++j) {
-    const JointSpec& joint = robot.joints[j];
-    if (wander.has_step_rad() &&
-        (wander.joints().empty() ? Covers("arms", joint) : AnyCovers(wander.joints(), joint)))
-      wandering_joints_.push_back(j);
+    if (Wanders(wander, robot.joints[j])) wandering_joints_.push_back(j);
   }
   wander_steps_rad_.resize(wandering_joints_.size());
 }

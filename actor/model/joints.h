@@ -60,6 +60,11 @@ std::vector<std::string> RolesAndGroups();
 bool Covers(const std::string& choice, const JointSpec& joint);
 bool AnyCovers(const google::protobuf::RepeatedPtrField<std::string>& choices,
                const JointSpec& joint);
+// Whether it is a held joint that this moves.
+inline bool Wanders(const v1::Wander& wander, const JointSpec& joint) {
+  return !joint.driven && wander.has_step_rad() &&
+         (wander.joints().empty() ? Covers("arms", joint) : AnyCovers(wander.joints(), joint));
+}
 
 }  // namespace stride
 

@@ -17,6 +17,12 @@ absl::Status Invalid(const Parts&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
 }
 
+inline bool BlamesUser(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) || absl::IsNotFound(status) ||
+         absl::IsAlreadyExists(status) || absl::IsFailedPrecondition(status) ||
+         absl::IsDataLoss(status);
+}
+
 // Puts "place: " before an error's message.
 inline absl::Status At(std::string_view place, const absl::Status& status) {
   return status.ok() ? status

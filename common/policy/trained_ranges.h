@@ -46,6 +46,7 @@ inline absl::Status CheckRanges(const v1::TrainedRanges& trained) {
         {min.vy_m_s, max.vy_m_s},
         {min.yaw_rate_rad_s, max.yaw_rate_rad_s},
         {0.0, trained.deadband_m_s()},
+        {0.0, trained.held_reach_rad()},
         {0.0, trained.steps().max_forward_m()},
         {0.0, trained.steps().max_backward_m()},
         {trained.steps().min_width_m(), trained.steps().max_width_m()},

@@ -72,6 +72,8 @@ v1::TrainedRanges TrainedRangesOf(const v1::Task& task) {
   trained.set_max_actuation_delay_ms(randomization.actuation_delay_ms().max());
   trained.set_min_sensor_delay_ms(randomization.sensor_delay_ms().min());
   trained.set_max_sensor_delay_ms(randomization.sensor_delay_ms().max());
+  if (randomization.wander().step_rad() > 0)
+    trained.set_held_reach_rad(randomization.wander().reach_rad());
   return trained;
 }
 

@@ -7,6 +7,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "common/base/csv.h"
+#include "common/task/curriculum_stages.h"
+#include "common/task/task.h"
 #include "common/task/task_checks.h"
 #include "common/task/yaml_reader.h"
 #include "utf8_validity.h"
@@ -17,6 +19,24 @@ namespace {
 
 constexpr size_t kMaxExtendDepth = 16;
 constexpr size_t kMaxModelBytes = 4 << 20;
+
+// A new curriculum takes its keys from the `inherited` ones, so that a task need not know how the
+// task that it extends moves them.
+void HandOverKeys(const std::vector<std::string>& inherited, v1::Task* task) {
+  auto& curricula = *task->mutable_curricula();
+  for (const std::string& name : SortedKeys(curricula)) {
+    if (std::ranges::count(inherited, name) > 0 || !curricula.contains(name)) continue;
+    if (!curricula.at(name).enabled()) continue;
+    for (const std::string& key : MovedKeys(curricula.at(name))) {
+      for (const std::string& older : inherited) {
+        const auto found = curricula.find(older);
+        if (found != curricula.end() && found->second.mutable_from()->erase(key) > 0 &&
+            found->second.from().empty())
+          curricula.erase(found);
+      }
+    }
+  }
+}
 
 struct Loader {
   absl::Status Merge(const Path& path) {
@@ -35,7 +55,9 @@ struct Loader {
       }
       ABSL_RETURN_IF_ERROR(Merge(*found));
     }
+    const std::vector<std::string> inherited = SortedKeys(bundle.task().curricula());
     MergeYaml(document, path, "", true, bundle.mutable_task(), diagnostics);
+    HandOverKeys(inherited, bundle.mutable_task());
     if (document["robot"]) robot_folder = path.parent_path();
     const YAML::Node reference = document["reference"];
     if (reference && reference.IsMap() && reference["file"]) reference_folder = path.parent_path();

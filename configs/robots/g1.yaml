@@ -1,6 +1,8 @@
 # The Unitree G1 with 29 joints. Limits, pose and gains are Unitree's.
 name: g1
 model: g1.xml
+# Unitree's `mode_machine` for 29 joints, a free waist and hip pitch motors geared 14.3 to 1.
+revisions: [5, 2, 13]
 imu_link: pelvis
 left_foot: left_ankle_roll_link
 right_foot: right_ankle_roll_link

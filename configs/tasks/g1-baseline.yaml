@@ -1,7 +1,7 @@
 # The classic legged_gym controller: one frame, no clock, and a velocity estimate. The method gives
 # only the fall's weight; the others are ours.
 extend: g1-walk
-steps: 3500000
+steps: 6000000
 
 observation:
   history: 1
@@ -70,10 +70,11 @@ networks: {actor: [256, 128, 128], critic: [256, 128, 128]}
 ppo:
   gamma: 0.99
   lambda: 0.8
-  epochs: 3
+  epochs: 2
+  smoothness: 0.01
   minibatches: 4
   learning_rate: 1e-3
   adaptation: {target_kl: 0.04}
   anneal: {fraction: 0.6}
 rollout: {environments: 256, steps: 16, shard_size: 32}
-evaluation: {every_steps: 200000}
+evaluation: {start_steps: 4000000, every_steps: 500000}

@@ -36,6 +36,7 @@ observation:
 
 reward:
   terms:
+    tracking_mean_lin_vel: {weight: 12}
     mimic_com: {weight: 0.5, std: 0.05}
     mimic_feet: {weight: 5, std: 0.05}
     mimic_joint_pos: {weight: 2, std: 0.4}

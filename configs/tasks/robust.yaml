@@ -1,13 +1,14 @@
 # The recipe for a real robot: it stands, goes any way, and takes hard pushes with imperfect motors
 # and sensors. x2-robust and g1-joystick extend it with what depends on the robot's size.
 robot: x2
-steps: 60000000
+steps: 56000000
 
 control: {torque_limit_factor: 0.95, full_torque_speed_fraction: 0.8}
 physics: {rate_hz: 200, welded_joints: [wrists, head]}
 # With a random start, pushes meet every phase of the gait. A deep lunge is not a fall.
 episode: {random_start_phase: true, fall_tilt_deg: 60, fall_height_fraction: 0.56}
-gait: {period_base_s: 0.6, period_span_s: 0, stance_fraction: 0.56}
+# A clock that reads zero at zero command tells standing from the slowest walk.
+gait: {period_base_s: 0.56, period_span_s: 0, stance_fraction: 0.55, standing_clock: zero}
 
 observation:
   history: 3
@@ -43,7 +44,7 @@ commands:
   vx_m_s: [-0.4, 0.7]
   vy_m_s: [-0.3, 0.3]
   yaw_rate_rad_s: [-1, 1]
-  redraw_s: 3.1
+  redraw_s: 4.3
   deadband_m_s: 0.08
   stand_probability: 0.15
   drop_probability: 0.3
@@ -52,20 +53,20 @@ commands:
 reward:
   terms:
     alive: {weight: 4}
-    termination: {weight: -300}
+    termination: {weight: -600}
     # A wide kernel shows the way back from a push.
     tracking_lin_vel: {weight: 1.5, std: 0.58, frame: yaw}
     # The second half of each has a slope right down to no error.
     speed:
-      weight: 1.5
+      weight: 3.5
       expr: kernel(velocity_error(mean_velocity), 0.25) + exp(-norm(mean_velocity_error.xy) / 0.07)
     turn:
-      weight: 1
+      weight: 2.5
       expr: kernel(mean_velocity_error.z^2, 0.45) + exp(-abs(mean_velocity_error.z) / 0.11)
     # Rhythm and thrift count only while the robot is not recovering from a push.
-    swing_height: {weight: 5, target: 0.06, calm_gate_m_s: 0.5}
-    swing_load: {weight: 2, calm_gate_m_s: 0.5}
-    power: {weight: -2.5, expr: total_power / weight, cap: 0.9, calm_gate_m_s: 0.5}
+    swing_height: {weight: 5.5, target: 0.05, calm_gate_m_s: 0.8}
+    swing_load: {weight: 2, calm_gate_m_s: 0.8}
+    power: {weight: -3, expr: total_power / weight, cap: 0.9, calm_gate_m_s: 0.5}
     # It shows a new policy which joints lift a foot, and is then taken away.
     knee_lead:
       weight: 0
@@ -86,7 +87,7 @@ reward:
 randomization:
   friction: [0.14, 1.3]
   trunk_added_mass_kg: [-8, 8]
-  trunk_com_offset_m: [-0.03, 0.03]
+  trunk_com_offset_m: [-0.02, 0.02]
   link_mass_factor: [0.95, 1.05]
   kp_factor: [0.88, 1.12]
   kd_factor: [0.88, 1.12]
@@ -101,7 +102,7 @@ randomization:
   start_joint_offset_rad: [-0.05, 0.05]
   start_velocity_m_s: [-0.2, 0.2]
   start_spin_rad_s: [-0.2, 0.2]
-  push: {interval_s: 4.3, speed_m_s: 1.7}
+  push: {interval_s: 3.3, speed_m_s: 1.7}
   quiet_probability: 0.35
 
 curricula:
@@ -115,15 +116,18 @@ curricula:
       commands.vy_m_s.max: 0.2
       commands.yaw_rate_rad_s.min: -0.6
       commands.yaw_rate_rad_s.max: 0.6
-      reward.terms.knee_lead.weight: -5
-      reward.terms.swing_height.weight: 8
+      reward.terms.knee_lead.weight: -12
+      reward.terms.swing_height.weight: 10
+      reward.terms.swing_load.weight: 3
+      reward.terms.speed.weight: 2.5
+      reward.terms.turn.weight: 1.5
       reward.terms.alive.weight: 1
       reward.terms.termination.weight: -30
       randomization.friction.min: 0.5
       randomization.trunk_added_mass_kg.min: -2
       randomization.trunk_added_mass_kg.max: 2
       randomization.push.speed_m_s: 0.25
-    over_fraction: [0.08, 0.25]
+    over_fraction: [0.07, 0.24]
   # A robot that pays for power from the start never tries a step.
   thrift:
     from: {reward.terms.power.weight: 0, reward.terms.smooth.weight: -0.005}
@@ -132,16 +136,17 @@ curricula:
 networks: {actor: [256, 128, 128], critic: [256, 128, 128], start_std: 0.6, max_std: 0.6, normalize_steps: 0}
 ppo:
   gamma: 0.98
-  lambda: 0.92
+  lambda: 0.9
   clip: 0.25
+  optimizer: muon
   epochs: 1
   minibatches: 8
   mirror: tied
-  smoothness: 0.01
+  smoothness: 0.02
   critic_learning_rate: 1e-3
   adaptation: {target_kl: 0.04, band: [0.7, 1.4]}
   anneal: {fraction: 0.6, final_std: 0.12}
-rollout: {environments: 512, steps: 16, shard_size: 64}
+rollout: {environments: 1024, steps: 16, shard_size: 64}
 checkpoints: {every_updates: 100}
 
 evaluation:

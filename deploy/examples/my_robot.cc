@@ -1,62 +1,65 @@
-// The whole of a robot's program. Replace MyRobot with your driver.
-// Usage: my_robot POLICY_FILE
+// A template for another robot's program. Everything marked YOURS is a placeholder that talks to no
+// hardware; the loop, the guard process, the gamepad, the flight log and the flags are those of
+// stride-drive. As it is, this runs with a made-up robot whose joints ease toward their targets:
+//   my_robot x2-robust.policy --robot my-robot --interface none --gamepad /dev/input/js0
 #include <cmath>
-#include <iostream>
 
-#include "deploy/controller.h"
+#include "common/clock.h"
+#include "deploy/drive/drive.h"
 
-// Stands in for hardware: upright, with a little noise in its gyro, and with joints that ease
-// toward their targets.
-class MyRobot : public stride::Hardware {
+namespace {
+
+class MyRobot final : public stride::Robot {
  public:
-  explicit MyRobot(const stride::v1::PolicyInterface& policy) {
-    for (const auto& joint : policy.joints()) names_.push_back(joint.name());
-    for (const auto& joint : policy.frozen_joints()) names_.push_back(joint.name());
+  // YOURS: every joint that the policy drives or holds, with the names of its robot file.
+  std::vector<std::string> JointNames() const override {
+    std::vector<std::string> names{"waist_yaw_joint", "waist_pitch_joint", "waist_roll_joint",
+                                   "head_yaw_joint", "head_pitch_joint"};
+    for (const std::string side : {"left_", "right_"}) {
+      for (const char* joint : {"hip_pitch", "hip_roll", "hip_yaw", "knee", "ankle_pitch",
+                                "ankle_roll", "shoulder_pitch", "shoulder_roll", "shoulder_yaw",
+                                "elbow", "wrist_yaw", "wrist_pitch", "wrist_roll"})
+        names.push_back(side + joint + "_joint");
+    }
+    return names;
   }
 
-  std::vector<std::string> JointNames() const override { return names_; }
+  // YOURS: stop the maker's controller, and refuse if anything else commands the motors. If that
+  // can drop the robot, call `confirm` first.
+  absl::Status TakeOver(const Confirm& /*confirm*/) override { return absl::OkStatus(); }
+
+  // YOURS: the newest readings, with the time at which they arrived and not the present time, so
+  // that a silent robot is noticed. Add torques, temperatures, faults and the battery if you can.
   bool Read(stride::Readings* readings) override {
-    sensors_.angular_velocity_base_rad_s[0] = 0.001 * std::sin(1000 * now_s);
-    *readings = {now_s, sensors_};
+    readings->time_s = stride::SteadySeconds();
+    readings->sensors = sensors_;
+    readings->sensors.angular_velocity_base_rad_s[0] = 0.001 * std::sin(1000 * readings->time_s);
     return true;
   }
-  // A real driver damps the joints itself if `commands.expires_s` passes.
+
+  // YOURS: send the targets and gains, without waiting. Give the drives `torque_limit_nm` and
+  // `expires_s` too if they take them.
   void Write(const stride::MotorCommands& commands) override {
-    for (size_t j = 0; j < names_.size(); ++j)
-      sensors_.joint_positions_rad[j] +=
-          0.02 * (commands.joints[j].target_rad - sensors_.joint_positions_rad[j]);
+    for (size_t j = 0; j < commands.joints.size(); ++j) {
+      double& angle_rad = sensors_.joint_positions_rad[j];
+      if (commands.joints[j].kp > 0)
+        angle_rad += 0.02 * (commands.joints[j].target_rad - angle_rad);
+    }
   }
 
-  double now_s = 0;
-
  private:
-  std::vector<std::string> names_;
   stride::SensorFrame sensors_;
 };
 
+// YOURS: open `options.interface`, and wait for the first readings. The guard process calls this
+// too, with `only_to_damp`, so your bus must let two processes write.
+absl::StatusOr<std::unique_ptr<stride::Robot>> Connect(const stride::ConnectOptions& /*options*/) {
+  return std::make_unique<MyRobot>();
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  const auto policy = stride::Policy::Load(argc > 1 ? argv[1] : "robot.policy");
-  if (!policy.ok()) {
-    std::cerr << policy.status().message() << "\n";
-    return 1;
-  }
-  MyRobot robot((*policy)->interface());
-  stride::Controller controller(&robot);
-  absl::Status status = controller.SetPolicy(*policy);
-  // On a real robot, take the time from stride::SteadySeconds() and sleep until the next 2 ms. Arm
-  // and Run come from the operator: the first with the robot hanging, and the second once it has
-  // been lowered onto its feet.
-  for (int tick = 0; tick < 3000 && status.ok(); ++tick) {
-    robot.now_s = 0.002 * tick;
-    if (tick == 0) status = controller.Arm();
-    if (tick == 1500) status = controller.Run();
-    controller.SetVelocity({.vx_m_s = 0.3});
-    controller.Step(robot.now_s);
-  }
-  if (!status.ok()) {
-    std::cerr << status.message() << "\n";
-    return 1;
-  }
-  std::cout << NameOf(controller.state()) << " after " << controller.counts().local_steps
-            << " policy steps\n";
+  const std::array robots{stride::RobotKind{"my-robot", Connect}};
+  return stride::DriveMain(argc, argv, robots);
 }

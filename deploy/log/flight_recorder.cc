@@ -35,8 +35,8 @@ void FillTick(const FlightRecorder::Entry& entry, size_t joints, v1::ControlTick
     tick->add_kd(motor.kd);
   }
   if (!entry.readings) return;
-  const auto& [time_s, sensors, torques_nm, temperatures_c, fault_codes, battery_fraction] =
-      *entry.readings;
+  const auto& [time_s, sensors, torques_nm, temperatures_c, fault_codes, battery_fraction,
+               specific_force_m_s2] = *entry.readings;
   const auto& [w, x, y, z] = sensors.world_from_base;
   Assign(tick->mutable_orientation_wxyz(), std::array{w, x, y, z});
   Assign(tick->mutable_angular_velocity_rad_s(), sensors.angular_velocity_base_rad_s);
@@ -49,6 +49,7 @@ void FillTick(const FlightRecorder::Entry& entry, size_t joints, v1::ControlTick
   if (torques_nm) Assign(tick->mutable_measured_torques_nm(), std::span(*torques_nm).first(joints));
   if (temperatures_c)
     Assign(tick->mutable_temperatures_c(), std::span(*temperatures_c).first(joints));
+  if (specific_force_m_s2) Assign(tick->mutable_specific_force_m_s2(), *specific_force_m_s2);
   if (battery_fraction) tick->set_battery_fraction(*battery_fraction);
 }
 

@@ -312,7 +312,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> AdoptForTask(const Path& onnx,
 }
 
 absl::StatusOr<std::shared_ptr<const Policy>> Adopt(const Path& onnx, const Path& description) {
-  ABSL_ASSIGN_OR_RETURN(const OnnxNetwork source, ReadOnnx(onnx));
+  ABSL_ASSIGN_OR_RETURN(const OnnxNetwork source, ReadOnnx(onnx, /*own=*/description.empty()));
   if (!description.empty()) return Describer(source).Adopt(description, description.stem());
   auto policy = AdoptOwn(source);
   ABSL_RETURN_IF_ERROR(At(onnx.string(), policy.status()));

@@ -9,6 +9,7 @@
 #include "common/base/sealed_file.h"
 #include "common/policy/policy.h"
 #include "common/task/diagnostics.h"
+#include "services/export/onnx_export.h"
 
 namespace stride {
 
@@ -312,13 +313,25 @@ class GraphReader {
   std::vector<Activation> used_;
 };
 
+// The control path stops the clock in place of these nodes.
+void DropClockNodes(onnx::GraphProto* graph) {
+  auto& nodes = *graph->mutable_node();
+  const auto last = std::ranges::find_if(nodes, [](const onnx::NodeProto& node) {
+    return node.output_size() == 1 && node.output(0) == kOnnxStoppedClock;
+  });
+  if (last == nodes.end() || graph->input().empty()) return;
+  nodes.erase(nodes.begin(), last + 1);
+  graph->mutable_input(0)->set_name(kOnnxStoppedClock);
+}
+
 }  // namespace
 
-absl::StatusOr<OnnxNetwork> ReadOnnx(const Path& path) {
+absl::StatusOr<OnnxNetwork> ReadOnnx(const Path& path, bool own) {
   ABSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kPolicyFile.max_bytes));
   onnx::ModelProto model;
   if (!model.ParseFromString(bytes) || !model.has_graph())
     return Invalid(path.string(), ": not an ONNX file, or one that is cut short");
+  if (own) DropClockNodes(model.mutable_graph());
   auto network = GraphReader(path.parent_path()).Read(model.graph());
   ABSL_RETURN_IF_ERROR(At(path.string(), network.status()));
   for (const auto& entry : model.metadata_props()) network->metadata[entry.key()] = entry.value();

@@ -29,8 +29,8 @@ struct OnnxNetwork {
 };
 
 // Folds constant sums and products into the layers beside them. Refuses by name any operator that
-// a policy cannot run.
-absl::StatusOr<OnnxNetwork> ReadOnnx(const Path& path);
+// a policy cannot run. If it is Stride's `own`, what the control path does itself is left out.
+absl::StatusOr<OnnxNetwork> ReadOnnx(const Path& path, bool own = false);
 
 }  // namespace stride
 

@@ -14,16 +14,13 @@ constexpr int kFailed = 1, kBadInput = 2;
 int ExitStatus(const absl::Status& status) {
   if (status.ok()) return 0;
   stride::Say(absl::StrCat("stride: ", status.message()));
-  const bool users = absl::IsInvalidArgument(status) || absl::IsNotFound(status) ||
-                     absl::IsAlreadyExists(status) || absl::IsFailedPrecondition(status) ||
-                     absl::IsDataLoss(status);
-  return users ? kBadInput : kFailed;
+  return stride::BlamesUser(status) ? kBadInput : kFailed;
 }
 
 int Run(int argc, char** argv) {
   // Batches and messages come and go all the time. Kept by malloc, they need no new pages.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   // Each arena keeps its own, and no more threads than cores can allocate at once.
   mallopt(M_ARENA_MAX, stride::UsableCores());
   // Both then come back as errors from the write, and the run is saved or kept.
@@ -54,9 +51,6 @@ int Run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  // Every update frees and takes the same large arrays, and fresh pages cost a fault each.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
     const int status = Run(argc, argv);
     if (std::cout.flush() && std::fflush(stdout) == 0) return status;

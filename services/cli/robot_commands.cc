@@ -150,6 +150,10 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
   rehearsal.length_s = options.length_s.value_or(rehearsal.length_s);
   if (rehearsal.mishap != Mishap::kNone && rehearsal.mishap_at_s >= rehearsal.length_s)
     return Invalid("--fault-at: the episode is over by then");
+  if (rehearsal.mishap > Mishap::kCrash && rehearsal.driver.empty())
+    return Invalid("--fault: this one needs --driver");
+  if (!rehearsal.driver.empty() && !rehearsal.record.empty() && options.episodes > 1)
+    return Invalid("with --driver, --record takes one episode");
   ABSL_RETURN_IF_ERROR(rehearsal.server.empty() ? CheckStands(policy->description().trained())
                                                 : absl::OkStatus());
   PolicyStore store(policy);
@@ -162,8 +166,15 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
     rehearsal.server = own_server->address().ToString();
   }
   rehearsal.episodes =
-      options.episodes.value_or(rehearsal.server.empty() && rehearsal.route.empty() ? 10 : 1);
+      options.episodes.value_or(rehearsal.server.empty() && rehearsal.route.empty() &&
+                                        rehearsal.driver.empty() && !rehearsal.excite
+                                    ? 10
+                                    : 1);
   ABSL_ASSIGN_OR_RETURN(const RehearsalResult result, Rehearse(policy, subject, rehearsal));
+  if (rehearsal.excite) {
+    Print({{"events", result.events}, {"failures", result.failures}}, options.as_json);
+    return result.failures.empty() ? absl::OkStatus() : absl::AbortedError(result.failures[0]);
+  }
   Json json = VerdictJson(Judge({}, std::vector{Summarize(result.episodes)}));
   json.update(ProvenanceJson(subject, false));
   if (const absl::Status proven = CheckProven(policy->description().verdict(), "a rehearsal");
@@ -173,12 +184,14 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
   Json robot{{"events", result.events},
              {"fault", NameOf(result.fault)},
              {"peak_torque_share", result.peak_torque_share},
-             {"policy_sha256", result.policy_sha256},
-             {"local_steps", result.counts.local_steps},
-             {"server_steps", result.counts.server_steps},
-             {"covered_steps", result.counts.covered_steps},
-             {"step_latency_us", PercentilesUs(result.steps_s)},
-             {"query_latency_us", PercentilesUs(result.round_trips_s)}};
+             {"policy_sha256", result.policy_sha256}};
+  robot.update(!rehearsal.driver.empty()
+                   ? Json{{"driver_output", result.driver_output}}
+                   : Json{{"local_steps", result.counts.local_steps},
+                          {"server_steps", result.counts.server_steps},
+                          {"covered_steps", result.counts.covered_steps},
+                          {"step_latency_us", PercentilesUs(result.steps_s)},
+                          {"query_latency_us", PercentilesUs(result.round_trips_s)}});
   if (rehearsal.mishap != Mishap::kNone)
     robot["reaction_s"] = result.reaction_s ? Json(*result.reaction_s) : Json();
   if (rehearsal.stop_commands_at_s) robot["stands"] = result.stands;

@@ -1,5 +1,6 @@
 #include "services/cli/flags.h"
 #include "services/cli/robot_commands.h"
+#include "services/identification/identify.h"
 
 namespace stride {
 
@@ -23,6 +24,18 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_option("--network-delay-ms", rehearsal.network_delay_ms, "Added to each reply")
       ->check(Between(0, 1000));
   app.add_flag("!--no-cache", rehearsal.cache, "Have no local policy to cover for the server");
+  auto* driver =
+      app.add_option("--driver", rehearsal.driver,
+                     "Run stride-drive itself, in real time, against a stand-in for this robot")
+          ->check(CLI::IsMember({"unitree-g1"}))
+          ->excludes("--server", "--query", "--loss", "--network-delay-ms", "--no-cache");
+  app.add_option("--revision", rehearsal.revision,
+                 "The stand-in's revision; the policy's first by default")
+      ->needs(driver);
+  app.add_option("--driver-flag", rehearsal.driver_flags,
+                 "A flag for stride-drive, as in --driver-flag=--dry-run")
+      ->allow_extra_args(false)
+      ->needs(driver);
   AddModelFlags(app, options.model);
   AddConditionFlags(app, rehearsal.conditions);
   app.remove_option(app.get_option("--beyond-range"));
@@ -43,7 +56,7 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
                "Have the driver list its joints in a random order");
   app.add_option("--episodes", options.episodes,
-                 "10 locally, and 1 with a server, a plan or a goal")
+                 "10 by default, but 1 with a server, a driver, a plan or a goal")
       ->check(Between(1, 10000));
   app.add_option("--seconds", options.length_s, "Of each episode; 20 by default")
       ->check(Between(3, 3600));
@@ -53,6 +66,9 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_option("--seed", rehearsal.seed, "Of the starts, the order and the losses")
       ->check(Between(0, 1e15));
   app.add_option("--record", rehearsal.record, "Write a flight log")->type_name("FILE");
+  app.add_flag("--excite", rehearsal.excite,
+               "Play the chirp for `stride identify` on the hanging robot")
+      ->excludes(fault, "--episodes", "--seconds", "--stop-commands-at");
   app.add_flag("--check", options.check, kCheckHelp);
   app.add_flag("--json", options.as_json, kJsonHelp);
 }
@@ -115,6 +131,26 @@ void AddRobotCommands(Commands* commands) {
     app.add_option("LOG", options.log, "A flight log")->required();
     app.add_option("POLICY", options.policy, "The policy to compare with the logged targets");
     app.add_option("--csv", options.csv, "Also write the log as a table")->type_name("FILE");
+    app.add_flag("--json", options.as_json, kJsonHelp);
+  }
+  {
+    auto [app, options] = commands->Add<IdentifyOptions>(
+        "identify", "Fit a robot's motors to logs of it moving while it hangs",
+        "chirp.log --robot g1 --task g1-joystick --out my_g1", IdentifyCommand);
+    app.add_option("LOG", options.logs,
+                   "Flight logs with a chirp, or CSV files of times, targets and angles")
+        ->required();
+    app.add_option("--robot", options.robot, "A robot file, or a shipped robot's name")
+        ->type_name("FILE")
+        ->required();
+    app.add_option("--out", options.out, "The folder for the fitted robot, its task and a report")
+        ->type_name("DIR")
+        ->required();
+    app.add_option("--task", options.task, "The task that the written task extends")
+        ->type_name("TASK")
+        ->capture_default_str();
+    app.add_option("--validate", options.validation, "A log to predict, which is not fitted")
+        ->type_name("LOG");
     app.add_flag("--json", options.as_json, kJsonHelp);
   }
   {

@@ -143,11 +143,14 @@ absl::StatusOr<Json> Assess(const Subject& subject, const AssessOptions& options
   TestSubject tests = subject.tests();
   if (options.commands) tests.trained = *options.commands;
   v1::TestSlice test =
-      tests.WalkTest(options.conditions, options.seed, options.episodes, options.length_s);
+      options.verdict
+          ? tests.WalkTest(options.conditions, options.seed, 1, kGridLengthS)
+          : tests.WalkTest(options.conditions, options.seed, options.episodes, options.length_s);
   test.set_on_training_engine(options.batched);
   ABSL_ASSIGN_OR_RETURN(
-      const Evaluation evaluation,
+      Evaluation evaluation,
       Evaluate(subject, test, options.trials ? std::optional(options.episodes) : std::nullopt));
+  if (options.verdict) evaluation.verdict = *options.verdict;
   const v1::TestSummary& summary = evaluation.verdict.walk_test();
   Json json = VerdictJson(evaluation.verdict);
   if (!summary.has_plans()) json["commands_held"] = !options.conditions.beyond_range();

@@ -20,6 +20,9 @@ struct AssessOptions {
   bool quick_sweeps = false;
   // Runs everything on that engine.
   bool batched = false;
+  // A verdict that this very policy has had, in place of a new one. The gait's details are then
+  // from a short episode of each band or mode.
+  std::optional<v1::Verdict> verdict{};
 };
 
 absl::StatusOr<Json> Assess(const Subject& subject, const AssessOptions& options);

@@ -27,6 +27,18 @@ void Declare(const std::string& name, int width, onnx::ValueInfoProto* value) {
   type->mutable_shape()->add_dim()->set_dim_value(width);
 }
 
+// For each entry of the network's input, whether it is of an input with one of these names.
+std::vector<float> EntriesOf(const v1::PolicyInterface& interface,
+                             std::initializer_list<std::string_view> names) {
+  std::vector<float> entries;
+  for (int frame = 0; frame < interface.history(); ++frame) {
+    for (const v1::PolicyInput& input : interface.inputs())
+      entries.insert(entries.end(), input.scales_size(),
+                     static_cast<float>(std::ranges::count(names, input.name())));
+  }
+  return entries;
+}
+
 void BuildGraph(const Policy& policy, onnx::GraphProto* graph) {
   const v1::Network& network = policy.description().network();
   const int inputs = policy.path().input_size();
@@ -56,6 +68,28 @@ void BuildGraph(const Policy& policy, onnx::GraphProto* graph) {
   graph->set_name("policy");
   Declare("obs", inputs, graph->add_input());
   Declare("actions", policy.path().joints(), graph->add_output());
+  // The graph stops the clock itself, so that a loop which lets it run gets the same actions.
+  if (const std::vector<float> commands = EntriesOf(policy.interface(), {"command"});
+      policy.interface().standing_clock() == v1::STANDING_CLOCK_ZERO &&
+      std::ranges::max(commands) > 0) {
+    const int frames = policy.interface().history();
+    std::vector<float> others =
+        EntriesOf(policy.interface(), {"gait_phase", "clock_sin", "clock_cos"});
+    std::vector<float> gather(inputs * frames), spread(frames * inputs);
+    for (int i = 0; i < inputs; ++i) {
+      const int frame = i / policy.path().frame_size();
+      gather[i * frames + frame] = commands[i];
+      spread[frame * inputs + i] = 1;
+      others[i] = 1 - others[i];
+    }
+    apply("Abs", {});
+    apply("MatMul", {constant("commands_of_frames", gather, {inputs, frames})});
+    apply("Sign", {});
+    apply("MatMul", {constant("entries_of_frames", spread, {frames, inputs})});
+    apply("Max", {constant("not_clock", others, {inputs})});
+    apply("Mul", {"obs"});
+    graph->mutable_node()->rbegin()->set_output(0, current = kOnnxStoppedClock);
+  }
   apply("Sub", {constant("input_mean", View(network.input_mean()), {inputs})});
   apply("Mul", {constant("input_gain", View(network.input_gain()), {inputs})});
   for (int i = 0; const v1::Layer& layer : network.layers()) {

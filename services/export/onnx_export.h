@@ -9,6 +9,8 @@ namespace stride {
 
 // The metadata that holds a Policy without its layers, in Base64, for `stride adopt`.
 inline constexpr char kOnnxPolicyKey[] = "stride_policy";
+// The name of the input once its clock has been set to zero in the frames that have no command.
+inline constexpr char kOnnxStoppedClock[] = "obs_with_stopped_clock";
 
 // An ONNX file of the policy's normaliser and network, with the rest of it as metadata.
 absl::StatusOr<std::string> ToOnnx(const Policy& policy);

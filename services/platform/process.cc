@@ -72,8 +72,8 @@ double UsableMemoryBytes() {
   return bytes;
 }
 
-pid_t SpawnSelf(std::vector<std::string> arguments, const Path& log) {
-  arguments.insert(arguments.begin(), ExecutablePath());
+pid_t Spawn(const Path& program, std::vector<std::string> arguments, const Descriptor& input,
+            const Descriptor& output) {
   std::vector<char*> pointers;
   pointers.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) pointers.push_back(argument.data());
@@ -83,18 +83,26 @@ pid_t SpawnSelf(std::vector<std::string> arguments, const Path& log) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  if (!log.empty()) {
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(),
-                                     O_WRONLY | O_CREAT | O_APPEND, 0644);
-    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+  if (input) posix_spawn_file_actions_adddup2(&files, input.get(), STDIN_FILENO);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (output) posix_spawn_file_actions_adddup2(&files, output.get(), stream);
   }
   pid_t process = 0;
-  // This very program, even if a rebuild has replaced its file.
   const int error =
-      posix_spawn(&process, "/proc/self/exe", &files, &attributes, pointers.data(), environ);
+      posix_spawn(&process, program.c_str(), &files, &attributes, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&attributes);
+  errno = error;
   return error == 0 ? process : 0;
+}
+
+pid_t SpawnSelf(std::vector<std::string> arguments, const Path& log) {
+  arguments.insert(arguments.begin(), ExecutablePath());
+  const Descriptor output(
+      log.empty() ? -1 : open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644));
+  if (!log.empty() && !output) return 0;
+  // This very program, even if a rebuild has replaced its file.
+  return Spawn("/proc/self/exe", std::move(arguments), Descriptor(), output);
 }
 
 void FollowParent(pid_t parent, int signal) {

@@ -16,8 +16,12 @@ int UsableCores(const Path& cgroups = "/sys/fs/cgroup",
                 const Path& membership = "/proc/self/cgroup");
 double UsableMemoryBytes();
 
-// Runs this program again, in a process group of its own so that Ctrl-C does not reach it. Its
-// output is added to `log`, if that is given. Returns 0 if it cannot start.
+// Runs a program in a process group of its own, so that Ctrl-C does not reach it. The arguments
+// begin with its name. A descriptor that is not open leaves those streams as ours. Returns 0, with
+// errno set, if it cannot start.
+pid_t Spawn(const Path& program, std::vector<std::string> arguments, const Descriptor& input,
+            const Descriptor& output);
+// The same for this program. Its output is added to `log`, if that is given.
 pid_t SpawnSelf(std::vector<std::string> arguments, const Path& log = {});
 // For such a process: it gets this signal when its parent ends.
 void FollowParent(pid_t parent, int signal);

@@ -22,7 +22,7 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
     upright = stand->TickUpright();
   std::vector<Footstep> steps;
   std::ranges::copy_if(route.plan, std::back_inserter(steps), &Footstep::lifts);
-  Navigator& navigator = stand->controller().navigator();
+  Navigator& navigator = *stand->computer().navigator();
   FootstepPlan plan = route.plan;
   if (upright) {
     ABSL_ASSIGN_OR_RETURN(plan, route.goal ? navigator.WalkTo(*route.goal, route.obstacles)
@@ -55,7 +55,7 @@ void FollowCommand(const RehearsalOptions& options, const Command& command, bool
   while (upright && robot.now_s() - start_s < options.length_s) {
     const double time_s = robot.now_s() - start_s;
     const bool commanded = time_s < options.stop_commands_at_s.value_or(INFINITY);
-    if (commanded) stand->controller().SetVelocity(command);
+    if (commanded) stand->computer().SetVelocity(command);
     upright = stand->TickUpright();
     if (commanded && time_s >= kUnscoredS) stand->Measure(&meter);
     if (time_s > options.length_s - kStandingS) {
@@ -83,7 +83,7 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
   // Bad routes are refused before the flight log is made.
   ABSL_ASSIGN_OR_RETURN(RequestedPlan route, PlanFor(*compiled, options.route, test));
   std::unique_ptr<FlightRecorder> recorder;
-  if (!options.record.empty()) {
+  if (!options.record.empty() && options.driver.empty()) {
     ABSL_ASSIGN_OR_RETURN(recorder,
                           FlightRecorder::Open(options.record, [](const absl::Status&) {}));
   }
@@ -99,15 +99,21 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
                              : route.goal          ? "goal"
                                                    : "plan";
     SimulatedRobot simulated(*compiled, robot, test, index, route.plan, options.shuffle_joints);
-    TestStand stand(&simulated, options, index, recorder.get(), &result);
-    ABSL_RETURN_IF_ERROR(stand.Boot(policy, cache));
-    ABSL_ASSIGN_OR_RETURN(const bool running, stand.Start());
-    if (route.plan.empty()) {
-      FollowCommand(options, asked.command, running, &stand, &result);
+    ABSL_ASSIGN_OR_RETURN(
+        const auto computer,
+        options.driver.empty()
+            ? StartLibrary(&simulated, policy, options, index, cache, recorder.get())
+            : StartDriver(&simulated, *policy, options, cache));
+    TestStand stand(&simulated, computer.get(), options, index == 0, &result);
+    ABSL_RETURN_IF_ERROR(stand.Arm());
+    if (options.excite) {
+      stand.Excite();
+    } else if (route.plan.empty()) {
+      FollowCommand(options, asked.command, stand.Start(), &stand, &result);
       SetCommand(test, asked, &result.episodes.back());
     } else {
-      ABSL_RETURN_IF_ERROR(
-          FollowPlan(options, route, mode, compiled->path.PeriodS({}), running, &stand, &result));
+      ABSL_RETURN_IF_ERROR(FollowPlan(options, route, mode, compiled->path.PeriodS({}),
+                                      stand.Start(), &stand, &result));
     }
     stand.Finish();
   }

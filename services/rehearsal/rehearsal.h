@@ -19,6 +19,12 @@ struct RehearsalOptions {
   Path certs;
   bool cache = true;
   double loss = 0, network_delay_ms = 0;
+  // Runs stride-drive for this kind of robot in place of the library, with these flags, against a
+  // robot of this revision or else of the policy's first.
+  std::string driver, revision;
+  std::vector<std::string> driver_flags;
+  // Plays the chirp on the hanging robot in place of walking.
+  bool excite = false;
   v1::Conditions conditions;
   FootstepRequest route;
   bool shuffle_joints = false;
@@ -43,6 +49,8 @@ struct RehearsalResult {
   std::vector<std::string> failures;
   // The first episode's changes of state.
   std::vector<std::string> events;
+  // What stride-drive printed in that episode.
+  std::vector<std::string> driver_output;
   // The longest time from a mishap until the motors were damped, if they always were.
   std::optional<double> reaction_s;
   double peak_torque_share = 0;

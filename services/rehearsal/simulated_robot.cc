@@ -81,6 +81,7 @@ void SimulatedRobot::Suffer(Mishap mishap) {
 
 bool SimulatedRobot::Read(Readings* readings) {
   *readings = {now_s(), state_.exact, JointValues()};
+  readings->specific_force_m_s2 = specific_force_m_s2_;
   SensorFrame& sensors = readings->sensors;
   for (int h = 0; const auto& [j, rest_rad, limit_nm] : joints_) {
     const bool moves = j < simulation_.robot().joints.size();
@@ -95,6 +96,7 @@ bool SimulatedRobot::Read(Readings* readings) {
   if (mishap_ == Mishap::kStaleSensors) *readings = frozen_;
   if (mishap_ == Mishap::kMotorFault) readings->fault_codes[0] = 1;
   if (mishap_ == Mishap::kOverheated) readings->temperatures_c = JointValues{130};
+  if (mishap_ == Mishap::kEmptyBattery) readings->battery_fraction = 0.03;
   return true;
 }
 
@@ -129,8 +131,13 @@ bool SimulatedRobot::Advance(int footstep) {
   const DriveCommand& oldest = written_[++ticks_ % written_.size()].drives;
   limp_ = std::ranges::all_of(
       joints_, [&](const DriverJoint& joint) { return oldest.kp[joint.index] == 0; });
+  const Lanes3& velocity_m_s = simulation_.physics().motion.velocity_world_m_s;
+  const Vector3 before_m_s = InLane(velocity_m_s, 0);
   if (!simulation_.StepDrives(oldest)) return false;
   state_ = simulation_.StateOf(0);
+  Vector3 force_m_s2 = Lerp({}, Minus(InLane(velocity_m_s, 0), before_m_s), 1 / tick_s_);
+  force_m_s2[2] -= simulation_.robot().nominal->opt.gravity[2];
+  specific_force_m_s2_ = state_.exact.world_from_base.WorldToBody(force_m_s2);
   for (const DriverJoint& joint : joints_)
     peak_torque_share_ = std::max(peak_torque_share_,
                                   std::abs(state_.torques_nm[joint.index]) / joint.torque_limit_nm);

@@ -7,14 +7,9 @@
 #include "actor/evaluation/gait_meter.h"
 #include "actor/evaluation/hoist.h"
 #include "actor/evaluation/walk_test.h"
-#include "deploy/hardware.h"
+#include "deploy/drive/stand_in.h"
 
 namespace stride {
-
-// What can be made to go wrong. The first is nothing.
-enum class Mishap { kNone, kFrozenImu, kStaleSensors, kMotorFault, kOverheated, kLifted, kCrash };
-inline constexpr std::string_view kMishapNames[] = {
-    "none", "frozen_imu", "stale_sensors", "motor_fault", "overheated", "lifted", "crash"};
 
 // The robot of one test episode, hanging from a hoist, and its driver, over MuJoCo. Joints that the
 // model has welded are reported at their pose, and it holds by itself those that the policy does
@@ -50,6 +45,7 @@ class SimulatedRobot final : public Hardware {
   double peak_torque_share() const { return peak_torque_share_; }
   // The last that were written, in the model's order.
   const JointValues& targets_rad() const { return newest_.drives.targets_rad; }
+  int driven() const { return simulation_.robot().driven; }
   GaitMeter NewMeter() const;
 
  private:
@@ -80,6 +76,7 @@ class SimulatedRobot final : public Hardware {
   std::vector<std::string> names_;
   std::vector<DriverJoint> joints_;
   BodyState state_;
+  Vector3 specific_force_m_s2_{};
   Mishap mishap_ = Mishap::kNone;
   // As they were when the mishap came.
   Readings frozen_;

@@ -1,24 +1,25 @@
 #ifndef STRIDE_SERVICES_REHEARSAL_TEST_STAND_H_
 #define STRIDE_SERVICES_REHEARSAL_TEST_STAND_H_
 
-#include "deploy/online/policy_client.h"
-#include "services/rehearsal/bad_network.h"
-#include "services/rehearsal/rehearsal.h"
+#include "services/rehearsal/robot_computer.h"
 
 namespace stride {
 
-// A simulated robot wired to the robot library at its defaults, with an operator, for one episode.
-// All that it is given must outlive it.
+// A simulated robot, its computer and their operator, for one episode. All that it is given must
+// outlive it.
 class TestStand {
  public:
-  TestStand(SimulatedRobot* robot, const RehearsalOptions& options, int index,
-            FlightRecorder* recorder, RehearsalResult* result);
+  TestStand(SimulatedRobot* robot, RobotComputer* computer, const RehearsalOptions& options,
+            bool first, RehearsalResult* result)
+      : options_(options), result_(*result), robot_(*robot), computer_(*computer), first_(first) {}
 
-  // Gives the controller its policy, or with a server waits for a session.
-  absl::Status Boot(const std::shared_ptr<const Policy>& policy, const Path& cache);
-  // Arms the hanging robot, lowers it, and has it run. False if the controller would not.
-  absl::StatusOr<bool> Start();
-  // One physics step, in real time if there is a server. False once the robot has fallen or
+  // Waits for the computer, and arms the hanging robot.
+  absl::Status Arm();
+  // Lowers it, and has it run. False if the controller would not.
+  bool Start();
+  // In place of that, plays the chirp.
+  void Excite();
+  // One physics step, in real time if the computer needs that. False once the robot has fallen or
   // stopped.
   bool TickUpright();
   // Has a running robot stand and hold, and catches it; or lets a fall play out. Then adds to the
@@ -29,9 +30,16 @@ class TestStand {
   void Measure(GaitMeter* meter);
   bool OnBothFeet() const;
   const SimulatedRobot& robot() const { return robot_; }
-  Controller& controller() { return controller_; }
+  RobotComputer& computer() { return computer_; }
 
  private:
+  using Request = RobotComputer::Request;
+
+  State state() const { return event_.state; }
+  // Makes the request, and ticks until its effect can be seen.
+  absl::Status Ask(Request request);
+  // Asks again while the robot holds its pose, since it may not be still yet.
+  void Insist(Request request);
   bool Tick();
   // Ticks until `done`, or for at most this long. False if it never was.
   bool Await(double most_s, const std::function<bool()>& done);
@@ -41,15 +49,13 @@ class TestStand {
   const RehearsalOptions& options_;
   RehearsalResult& result_;
   SimulatedRobot& robot_;
-  Controller controller_;
-  BadNetwork network_;
-  std::unique_ptr<PolicyClient> client_;
+  RobotComputer& computer_;
   const bool first_;
-  bool finite_ = true;
-  std::pair<State, Fault> last_event_{State::kDamping, Fault::kNone};
+  bool finite_ = true, stopped_ = false;
+  RobotComputer::Event event_{.state = State::kDamping};
   double due_s_ = 0, mishap_s_ = INFINITY;
   std::optional<double> reaction_s_;
-  int64_t measured_steps_ = 0;
+  JointValues measured_targets_rad_{};
 };
 
 }  // namespace stride

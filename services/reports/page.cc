@@ -96,9 +96,12 @@ absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, b
   ABSL_ASSIGN_OR_RETURN(data["animation"], AnimationJson(*policy));
   ABSL_ASSIGN_OR_RETURN(const Subject subject, Subject::Of(*policy));
   ABSL_ASSIGN_OR_RETURN(
-      data["test"],
-      Assess(subject,
-             {.conditions = {}, .recovery = thorough, .grid = thorough, .quick_sweeps = true}));
+      data["test"], Assess(subject, {.conditions = {},
+                                     .recovery = thorough,
+                                     .grid = thorough,
+                                     .quick_sweeps = true,
+                                     .verdict = IsJudged(state) ? std::optional(FinalVerdict(state))
+                                                                : std::nullopt}));
   ABSL_ASSIGN_OR_RETURN(const std::string page, RenderPage(data));
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(run / "report.html", page));
   return run / "report.html";

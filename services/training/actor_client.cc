@@ -7,6 +7,7 @@
 
 #include "actor/worker.h"
 #include "common/clock.h"
+#include "common/lanes/float16.h"
 #include "common/rpc/channel.h"
 #include "services/platform/build_id.h"
 #include "services/training/rollout_service.h"
@@ -73,6 +74,14 @@ class WorkerThreads {
       v1::WorkResult* result = request.mutable_result();
       work(task->item, *task->network, result);
       if (hooks_.on_result) hooks_.on_result(*result);
+      if (result->has_segment()) {
+        MoveToFloat16(result->mutable_segment()->mutable_frames(),
+                      request.mutable_packed()->mutable_frames());
+        MoveToFloat16(result->mutable_segment()->mutable_critic_frames(),
+                      request.mutable_packed()->mutable_critic_frames());
+      } else {
+        request.clear_packed();
+      }
       const absl::MutexLock lock(write_mutex_);
       const double cpu_s = ProcessCpuSeconds();
       result->mutable_cost()->set_process_cpu_s(cpu_s - std::exchange(reported_cpu_s_, cpu_s));

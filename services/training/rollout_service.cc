@@ -3,6 +3,7 @@
 #include <deque>
 #include <thread>
 
+#include "common/lanes/float16.h"
 #include "common/rpc/channel.h"
 #include "common/task/diagnostics.h"
 #include "services/platform/build_id.h"
@@ -37,6 +38,11 @@ grpc::Status RolloutService::Work(grpc::ServerContext* context, Stream* stream) 
   absl::Status status;
   for (v1::WorkRequest request; status.ok() && stream->Read(&request);) {
     bytes_ += static_cast<int64_t>(request.ByteSizeLong());
+    if (request.has_packed()) {
+      v1::Segment* segment = request.mutable_result()->mutable_segment();
+      FromFloat16(request.packed().frames(), segment->mutable_frames());
+      FromFloat16(request.packed().critic_frames(), segment->mutable_critic_frames());
+    }
     status = exchange_->Deliver(actor, std::move(*request.mutable_result()));
   }
   exchange_->Leave(actor);

@@ -64,3 +64,20 @@ export interface Comparison {
   differences: Record<string, string[]>;
   groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, number[] | null> }[];
 }
+
+export interface Fitted {
+  value: number;
+  deviation: number;
+  determined: boolean;
+}
+
+export interface Identification {
+  kind: "identification";
+  name: string;
+  fit: {
+    delay_ms: Fitted;
+    joints: Record<string, Record<string, Fitted & { before: number }>>;
+    logs: { name: string; fitted: boolean; error_before_rad: number; error_after_rad: number }[];
+  };
+  plots: { name: string; fitted: boolean; times_s: Series; joints: Record<string, Record<"measured" | "before" | "after", Series>> }[];
+}

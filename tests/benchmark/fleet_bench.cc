@@ -77,7 +77,7 @@ void Actors(const Path& folder, const std::string& address, int count, double st
   const auto make_worker = [&](const std::shared_ptr<const CompiledTask>& compiled) -> DoWork {
     return [&, compiled](const v1::WorkItem& item, const Network& network, v1::WorkResult* result) {
       std::call_once(once, [&] { Worker(compiled).Do(item, network, &recorded); });
-      if (!result->has_segment()) *result = recorded;
+      *result = recorded;
       result->set_id(item.id());
       result->set_weights_version(item.weights_version());
       std::this_thread::sleep_for(Seconds(step_s * recorded.segment().rewards_size()));

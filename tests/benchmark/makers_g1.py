@@ -1,4 +1,4 @@
-"""The walk test on Unitree's own model. Usage: makers_g1.py POLICY.onnx g1_12dof.xml [EPISODES [ROW...]]"""
+"""The walk test on Unitree's own model. Usage: makers_g1.py POLICY.onnx g1_29dof.xml [EPISODES [ROW...]]"""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor

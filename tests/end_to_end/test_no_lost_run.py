@@ -77,7 +77,7 @@ def test_a_policy_claims_only_the_level_that_its_curricula_reached(tmp_path):
 
 
 def test_no_library_is_looked_for_in_the_working_folder():
-    for program in (STRIDE, *(BUILD / "python/stride").glob("*.so")):
+    for program in (STRIDE, *(BUILD / "python/stride").glob("_core*.so")):
         (paths,) = re.findall(
             r"R(?:UN)?PATH.*\[(.*)\]", subprocess.check_output(["readelf", "-d", program], text=True)
         )

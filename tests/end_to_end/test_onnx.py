@@ -58,7 +58,7 @@ def test_the_onnx_file_alone_walks_the_makers_x2(tmp_path, policy):
 @needs_shared
 def test_the_onnx_file_alone_steers_the_makers_g1(tmp_path):
     stride("export", "g1-joystick", "--onnx", tmp_path / "policy.onnx")
-    exported, model = Exported(tmp_path / "policy.onnx"), makers_g1(SHARED / "robots/g1/g1_12dof.xml")
+    exported, model = Exported(tmp_path / "policy.onnx"), makers_g1(SHARED / "robots/g1_29dof/g1_29dof.xml")
     for command in ([0.1, 0, 0], [1, 0, 0], [-0.4, 0, 0], [0, 0.3, 0], [0.3, 0, 0.5], [0, 0, 0]):
         result = walk(model, exported, command, seconds=12)
         assert result.upright and result.speed_error <= 0.07 and result.yaw_rate_error <= 0.035

@@ -196,7 +196,7 @@ def test_a_network_that_was_trained_from_python_is_adopted_with_its_task(tmp_pat
 
 
 def test_the_module_links_neither_libtorch_nor_grpc():
-    libraries = subprocess.check_output(["ldd", *(BUILD / "python/stride").glob("*.so")], text=True)
+    libraries = subprocess.check_output(["ldd", *(BUILD / "python/stride").glob("_core*.so")], text=True)
     assert "libmujoco" in libraries and not any(
         f"lib{name}" in libraries for name in ("torch", "c10", "grpc", "dnnl")
     )

@@ -7,7 +7,7 @@ import grpc
 import numpy as np
 import onnxruntime
 import pytest
-from conftest import BUILD, ROOT, TINY, stride, updates_logged, wait_for
+from conftest import BUILD, ROOT, TINY, ask, stride, updates_logged, wait_for
 
 ROBUST = ROOT / "configs/policies/x2-robust.policy"
 
@@ -137,7 +137,7 @@ def test_a_policy_that_failed_or_has_no_verdict_is_not_served_until_it_is_judged
     assert start("serve", judged, "--listen=127.0.0.1:0").address()
 
 
-def test_the_offline_library_builds_alone_and_another_project_uses_it(tmp_path):
+def test_the_offline_library_builds_alone_and_another_project_uses_it(tmp_path, start):
     cache = dict(
         line.split("=", 1) for line in (BUILD / "CMakeCache.txt").read_text().splitlines() if "=" in line
     )
@@ -154,9 +154,15 @@ def test_the_offline_library_builds_alone_and_another_project_uses_it(tmp_path):
         subprocess.run([cmake, "--build", folder, "--parallel", "2"], check=True)
         subprocess.run([cmake, "--install", folder, "--prefix", tmp_path / "prefix"], check=True)
 
-    build(ROOT, tmp_path / "library", "-DSTRIDE_TRAINING=OFF", "-DSTRIDE_ONLINE=OFF")
+    build(
+        ROOT, tmp_path / "library", "-DSTRIDE_TRAINING=OFF", "-DSTRIDE_ONLINE=OFF", "-DCMAKE_BUILD_TYPE=None"
+    )
     build(ROOT / "deploy/examples", tmp_path / "example")
     program = tmp_path / "example/my_robot"
-    assert "running after 150 policy steps" in subprocess.check_output([program, ROBUST], text=True)
+    robot = start(ROBUST, "--robot=my-robot", "--interface=none", program=[program], cwd=tmp_path)
+    robot.expect("s: passive")
+    robot.terminate()
+    assert robot.wait() == 0 and "at 500 Hz" in robot.output()
+    assert "passive" in ask("replay", next(tmp_path.glob("flight-*.log")))["events"][0]
     libraries = subprocess.check_output(["ldd", program], text=True)
     assert not any(f"lib{name}" in libraries for name in ("torch", "mujoco", "grpc"))

@@ -1,4 +1,5 @@
 #include "common/expression/compiler.h"
+#include "common/lanes/float16.h"
 #include "common/lanes/lane_random.h"
 #include "tests/fuzz/expressions.h"
 #include "tests/instruction_sets.h"
@@ -104,6 +105,21 @@ TEST_P(ExpressionTest, AnyTextCompilesOrGetsAColumnWithinIt) {
     compiled += *compiles;
   }
   EXPECT_GT(compiled, 30);
+}
+
+class Float16Test : public OnInstructionSet {};
+STRIDE_ON_EVERY_INSTRUCTION_SET(Float16Test);
+
+TEST_P(Float16Test, KeepsElevenBitsHoldsWhatIsTooLargeAndLeavesNan) {
+  google::protobuf::RepeatedField<float> values;
+  for (int i = 0; i < 16; ++i) values.Add(i);
+  for (const float value : {2049.2F, -0.1F, 1e6F, NAN, -1e9F}) values.Add(value);
+  std::string bytes;
+  MoveToFloat16(&values, &bytes);
+  EXPECT_TRUE(values.empty() && bytes.size() == 42);
+  FromFloat16(bytes, &values);
+  EXPECT_THAT(View(values).last(6),
+              ElementsAre(15, 2050, -0.0999755859375, 65504, testing::IsNan(), -65504));
 }
 
 class LaneRandomTest : public OnInstructionSet {};

@@ -33,6 +33,18 @@ TEST_F(ConfigTest, EveryMistakeIsListedAtOnce) {
                         "valid values: 0 to"));
 }
 
+TEST_F(ConfigTest, ANewCurriculumTakesItsKeysFromInheritedOnes) {
+  const v1::Task task =
+      TryTask(folder_.Write("t.yaml",
+                            "extend: x2-robust\ncurricula:\n"
+                            "  speed: {from: {commands.vx_m_s.max: 0.3}, over_steps: [0, 1000]}\n"))
+          .value()
+          ->bundle.task();
+  EXPECT_EQ(task.curricula().at("speed").from().at("commands.vx_m_s.max"), 0.3);
+  EXPECT_FALSE(task.curricula().at("harden").from().contains("commands.vx_m_s.max"));
+  EXPECT_TRUE(task.curricula().at("harden").from().contains("commands.vx_m_s.min"));
+}
+
 TEST_F(ConfigTest, ImpossibleValuesAreRefused) {
   for (const auto& [setting, cause] : std::vector<std::pair<std::string, std::string>>{
            {"randomization.friction=[2,1]", "above the maximum"},
