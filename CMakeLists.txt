@@ -5,6 +5,7 @@ include(CMakeDependentOption)
 option(STRIDE_TRAINING "The stride program. Without it, only the robot library" ON)
 cmake_dependent_option(STRIDE_ONLINE "The robot library's gRPC client" ON "NOT STRIDE_TRAINING" ON)
 cmake_dependent_option(STRIDE_PYTHON "The Python module" ON STRIDE_TRAINING OFF)
+option(STRIDE_UNITY "Compile sources in groups, which is faster from cold and slower after an edit" ON)
 option(STRIDE_TESTS "The tests" ${STRIDE_TRAINING})
 
 set(STRIDE_PROTOC protobuf::protoc CACHE STRING "When cross-compiling, this machine's protoc")

@@ -8,6 +8,10 @@ include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
 
+# A folder's sources are compiled together, so names in their unnamed namespaces must differ.
+set(CMAKE_UNITY_BUILD ${STRIDE_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+
 # Parsing protobuf's and Abseil's headers would otherwise be most of each file's compile time.
 set(STRIDE_COMMON_HEADERS
   <algorithm> <filesystem> <functional> <map> <memory> <set> <span> <thread> <vector>

@@ -58,8 +58,11 @@ ExpressionCheck::~ExpressionCheck() = default;
 const ExpressionCheck::Batch* ExpressionCheck::batch() {
   if (batch_ != nullptr) return batch_.get();
   auto path = ControlPath::Create(interface_);
-  if (path.ok()) batch_ = std::make_unique<Batch>(task_, robot_, *std::move(path));
-  if (!path.ok()) diagnostics_.Add("control", path.status().message());
+  if (!path.ok()) {
+    diagnostics_.Add("control", path.status().message());
+    return nullptr;
+  }
+  batch_ = std::make_unique<Batch>(task_, robot_, *std::move(path));
   return batch_.get();
 }
 

@@ -10,9 +10,13 @@ control:
   kp: {hip_pitch: 150, hip_roll: 150, waist: 150, waist_yaw: 200}
   kd: {hip_pitch: 3, hip_roll: 3, waist: 4}
 # Most of the power at low speeds goes into stepping, so a slower cadence is a thriftier one.
-gait: {period_base_s: 0.66}
+gait: {period_base_s: 0.68}
 
 commands: {vx_m_s: [-0.6, 1.1], vy_m_s: [-0.5, 0.5], yaw_rate_rad_s: [-1.2, 1.2]}
+
+reward: {terms: {swing_height: {target: 0.046}, power: {weight: -4}}}
+# The waist makes a recovery last longer, and lighter legs show a rough action more.
+ppo: {gamma: 0.984, smoothness: 0.04}
 
 randomization:
   trunk_added_mass_kg: [-3, 10]
@@ -25,7 +29,7 @@ randomization:
   held_kp_factor: [0.14, 1.1]
   held_kd_factor: [0.4, 1.1]
   push: {interval_s: 6.1, speed_m_s: 1.8}
-  punch: {interval_s: 3.5, force_n: [250, 700]}
+  punch: {interval_s: 3.5, force_n: [250, 750]}
 
 curricula:
   harden:

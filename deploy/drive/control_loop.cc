@@ -36,7 +36,10 @@ void ControlLoop::Run(const std::atomic<bool>& quit) {
   const RealTimePriority priority(kPriority);
   Metronome metronome(kPeriodS);
   HeldGoals goals;
-  for (double now_s = metronome.Wait(), end_s = INFINITY; now_s < end_s; now_s = metronome.Wait()) {
+  double end_s = INFINITY;
+  while (true) {
+    const double now_s = metronome.Wait();
+    if (now_s >= end_s) break;
     if (trouble_ == nullptr) trouble_ = robot_.Trouble();
     if (quit || trouble_ != nullptr) {
       end_s = std::min(end_s, now_s + kFarewellS);

@@ -10,6 +10,7 @@ import queue
 import sys
 
 import grpc
+
 from stride.v1 import policy_service_pb2 as messages
 from stride.v1 import policy_service_pb2_grpc as services
 

@@ -86,9 +86,8 @@ def train(steps: int) -> nn.Sequential:
         optimizer.param_groups[0]["lr"] = rate = min(3e-3, rate * (1.1 if kl < TARGET_KL * left else 0.9))
         if update % 50 == 0 or update == updates - 1:
             done = (update + 1) * ENVIRONMENTS * HORIZON
-            print(
-                f"{done} steps, {done / (time.monotonic() - start):.0f} steps/s, reward {rewards.mean() / env.dt:.1f}/s"
-            )
+            speed = done / (time.monotonic() - start)
+            print(f"{done} steps, {speed:.0f} steps/s, reward {rewards.mean() / env.dt:.1f}/s")
     return actor
 
 

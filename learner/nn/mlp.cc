@@ -93,7 +93,7 @@ const at::Tensor& MlpPass::Forward(const at::Tensor& inputs) {
                          : std::vector{inputs};
   for (int i = 0; i < layout_.layers(); ++i) {
     const bool last = i + 1 == layout_.layers();
-    const Activation activation = mlp_.activations_.Of(/*output=*/last);
+    const Activation activation = mlp_.activations_.Of(/*is_output=*/last);
     for (int side = 0; const at::Tensor& sums : sums_[i].sides) {
       const at::Tensor& biases =
           (products_.TakesFloatBias(sums) ? mlp_.layers_ : mlp_.working_layers_).biases[i];

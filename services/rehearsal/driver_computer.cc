@@ -31,7 +31,7 @@ class DriverComputer final : public RobotComputer {
  public:
   DriverComputer(SimulatedRobot* robot, const Policy& policy) : robot_(*robot), policy_(policy) {}
   DriverComputer(const DriverComputer&) = delete;
-  ~DriverComputer() override { End(); }
+  ~DriverComputer() override { HangUp(); }
 
   absl::Status Start(std::vector<std::string> arguments) {
     std::array<int, 2> sockets{}, pipe{};
@@ -112,10 +112,15 @@ class DriverComputer final : public RobotComputer {
     }
   }
 
-  void End() {
+  // The driver ends when its robot is gone.
+  void HangUp() {
     priority_.reset();
     socket_ = Descriptor();
     if (process_ != 0) waitpid(std::exchange(process_, 0), nullptr, 0);
+  }
+
+  void End() {
+    HangUp();
     ReadLines();
   }
 

@@ -166,7 +166,10 @@ def test_wandb_sync_sends_the_project_tags_and_metrics(tmp_path, tiny_run):
 
 
 def test_check_shows_the_task_at_any_step_and_names_what_does_nothing():
-    points = "[{fraction: 0, values: {commands.redraw_s: 1}}, {fraction: 0.5, values: {commands.redraw_s: 3}}, {fraction: 1}]"
+    points = (
+        "[{fraction: 0, values: {commands.redraw_s: 1}}, "
+        "{fraction: 0.5, values: {commands.redraw_s: 3}}, {fraction: 1}]"
+    )
     for moment, redraw_s in {"25%": 2, "3e6": 5.5}.items():
         shown = stride("check", "x2-walk", f"--set=curricula.own.points={points}", "--at", moment).stdout
         assert yaml.safe_load(shown)["commands"]["redraw_s"] == redraw_s
@@ -176,7 +179,10 @@ def test_check_shows_the_task_at_any_step_and_names_what_does_nothing():
 
 
 def test_training_says_when_the_robot_settles_into_standing(tmp_path):
-    still = "--set=reward.terms={feet_arc: null, contact: null, feet_planted: {weight: 3}, tracking_mean_lin_vel: null}"
+    still = (
+        "--set=reward.terms={feet_arc: null, contact: null, "
+        "feet_planted: {weight: 3}, tracking_mean_lin_vel: null}"
+    )
     said = stride(
         "train", still, "--set=evaluation.every_steps=0", "--steps=900000", "--out", tmp_path
     ).stderr

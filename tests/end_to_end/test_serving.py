@@ -29,7 +29,16 @@ def said(done):
     return done.stdout.split()[-1]
 
 
-def test_robots_get_what_is_released_and_a_session_keeps_its_version(api, run, start):
+@pytest.fixture
+def untried(tmp_path):
+    """The shipped x2-robust after one update that changes nothing, for a task with no trials to wait for."""
+    settings = ["evaluation.trials=null", "curricula=null", "ppo={learning_rate: 1e-7, adaptation: null}"]
+    options = [f"--set={each}" for each in [*settings, "rollout={environments: 16, shard_size: 16}"]]
+    stride("train", "x2-robust", "--from=x2-robust", *options, "--steps=1", "--out", tmp_path / "untried")
+    return tmp_path / "untried/policies/latest.policy"
+
+
+def test_robots_get_what_is_released_and_a_session_keeps_its_version(api, run, untried, start):
     server = start("serve", run, "--listen=127.0.0.1:0")
     stub = connect(api, server.address())
     watch = stub.WatchPolicy(api.WatchPolicyRequest())
@@ -41,7 +50,7 @@ def test_robots_get_what_is_released_and_a_session_keeps_its_version(api, run, s
 
     assert "not trained to stand" in stride("release", run, "--policy=x2-walk", status=1).stderr
     assert "'jvrc1'" in stride("release", run, "--policy=jvrc1-footsteps", status=2).stderr
-    first = said(stride("release", run, "--policy=x2-robust"))
+    first = said(stride("release", run, "--policy", untried))
     assert next(watch).summary.sha256 == first
     session = api.Session(stub)
     before = session.step(1).action

@@ -29,7 +29,7 @@ class DdsReader {
   template <typename Use>
   bool Take(const Use& use) const {
     void* message = nullptr;
-    dds_sample_info_t info{};
+    dds_sample_info_t info;
     if (dds_take(reader_, &message, &info, 1, 1) != 1) return false;
     if (info.valid_data) use(*static_cast<const Message*>(message));
     dds_return_loan(reader_, &message, 1);

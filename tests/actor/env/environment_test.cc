@@ -107,8 +107,8 @@ TEST(EnvironmentTest, ACurriculumMovesFootsteps) {
       Task("jvrc1-footsteps",
            {"curricula=null", "commands.footsteps.modes=null",
             "commands.footsteps={modes: {forward: 1}, forward_m: 0.3}",
-            "curricula.own={from: {commands.footsteps.forward_m.min: 0.1, "
-            "commands.footsteps.forward_m.max: 0.1}, stages: 2, over_fraction: [0, 1]}",
+            ("curricula.own={from: {commands.footsteps.forward_m.min: 0.1, "
+            "commands.footsteps.forward_m.max: 0.1}, stages: 2, over_fraction: [0, 1]}"),
             "episode.start_height_m=10"}));
   for (const auto& [stage, length_m] : {std::pair{0, 0.1}, {1, 0.2}, {2, 0.3}}) {
     v1::Levels levels;

@@ -104,9 +104,9 @@ TEST(OwnInputTest, ItsMirrorIsFoundOrItIsRefused) {
     const v1::MirrorMap map =
         Task("x2-walk", {"observation.critic=[{name: own, expr: '" + expression + "'}]"})
             ->shape.critic_mirror();
-    std::vector<int> signed_places;
+    std::vector<int> signed_places(map.sources_size());
     for (int i = 0; i < map.sources_size(); ++i)
-      signed_places.push_back(static_cast<int>(map.signs(i)) * (1 + map.sources(i)));
+      signed_places[i] = static_cast<int>(map.signs(i)) * (1 + map.sources(i));
     return signed_places;
   };
   EXPECT_THAT(mirror_of("to_yaw(foot_pos - base_pos).xy"), ElementsAre(3, -4, 1, -2));

@@ -59,6 +59,7 @@ TEST(ParityTest, TrainingServerAndRobotGiveTheSameTargets) {
   const auto compiled =
       Task("x2-robust", {"observation.noise_level=0", "curricula=null", "randomization=null",
                          "randomization.friction=1", "physics.welded_joints=[]", "commands=null",
+                         "episode.random_start_phase=false",
                          "commands={vx_m_s: 0.4, vy_m_s: 0.1, yaw_rate_rad_s: 0.5}"});
   Environment environment(compiled);
   environment.Seed(0, 0, 0);

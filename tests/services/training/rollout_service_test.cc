@@ -100,7 +100,7 @@ TEST(RolloutServiceTest, SlowAndLyingActorsChangeNothing) {
 TEST(RolloutServiceTest, AnItemThatKeepsFailingIsSavedAndEndsTheRun) {
   Fleet fleet;
   EXPECT_THAT(fleet.Train({[](v1::WorkResult* result) { result->set_error("no luck"); }}),
-              FailsWith("3 times", "no luck"));
+              FailsWith("again and again", "no luck"));
   v1::FailedItem failed;
   ASSERT_TRUE(
       failed.ParseFromString(ReadFile(FailedItemPath(fleet.folder.path()), 1 << 20).value()));
