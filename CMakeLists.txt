@@ -36,10 +36,10 @@ if(STRIDE_ONLINE)
 endif()
 if(STRIDE_TRAINING)
   foreach(package yaml-cpp mujoco dnnl ONNX CLI11 indicators nlohmann_json prometheus-cpp
-                  tinyxml2 Eigen3 glfw3 httplib)
+                  tinyxml2 assimp Eigen3 glfw3 httplib)
     find_package(${package} CONFIG REQUIRED)
   endforeach()
-  find_package(ZLIB REQUIRED)
+  find_package(Iconv REQUIRED)
   include(cmake/libtorch.cmake)
 endif()
 

@@ -25,6 +25,8 @@ dependencies:
   - nlohmann_json=3.12.0
   - prometheus-cpp=1.3.0
   - tinyxml2=11.0.0
+  - assimp=6.0.5
+  - libiconv=1.18
   - libhwy=1.4.0
   - eigen=5.0.1
   - glfw=3.5.1

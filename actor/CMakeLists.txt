@@ -1,6 +1,7 @@
 # The definitions that come with tinyxml2 would spoil the precompiled headers.
 stride_library(stride_model FOLDER model
-  LINKS stride_task stride_footsteps mujoco::mujoco PRIVATE_LINKS $<LINK_ONLY:tinyxml2::tinyxml2>)
+  LINKS stride_task stride_footsteps mujoco::mujoco
+  PRIVATE_LINKS $<LINK_ONLY:tinyxml2::tinyxml2> $<LINK_ONLY:assimp::assimp> $<LINK_ONLY:Iconv::Iconv>)
 stride_library(stride_physics FOLDER physics LINKS stride_model)
 stride_library(stride_mujoco_engine FOLDER physics/mujoco LINKS stride_physics)
 stride_library(stride_batched_engine FOLDER physics/batched LINKS stride_physics PRIVATE_LINKS hwy::hwy)

@@ -51,6 +51,7 @@ absl::StatusOr<std::unique_ptr<BoundPolicy>> BoundPolicy::Create(
                    absl::StrJoin(missing, ", "), "]; unknown to the policy, or repeated: [",
                    absl::StrJoin(unknown, ", "), "]");
   }
+  bound->imu_ = ImuMounting(interface, hardware_joints);
   return bound;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/policy/imu_mounting.h"
 #include "common/policy/policy.h"
 #include "deploy/hardware.h"
 #include "deploy/query_link.h"
@@ -56,6 +57,7 @@ class BoundPolicy {
 
   // In the hardware's order.
   std::span<const BoundJoint> joints() const { return joints_; }
+  const ImuMounting& imu() const { return imu_; }
   SensorFrame InPolicyOrder(const SensorFrame& sensors) const;
 
   // Has a server's session ready for the first step.
@@ -74,6 +76,7 @@ class BoundPolicy {
   ControlPath path_;
   Sha256Text sha256_{};
   std::vector<BoundJoint> joints_;
+  ImuMounting imu_;
   PolicyRunner runner_;
   std::span<const float> local_action_;
   uint64_t sequence_ = 0;

@@ -135,17 +135,18 @@ Alarm Controller::Sense(double now_s) {
   has_readings_ = hardware_->Read(&readings_);
   if (!has_readings_) return {Fault::kStaleSensors};
   SensorFrame& sensors = readings_.sensors;
-  const auto& [w, x, y, z] = base_from_imu_;
-  sensors.world_from_base = sensors.world_from_base * Quaternion{w, -x, -y, -z};
-  sensors.angular_velocity_base_rad_s =
-      base_from_imu_.BodyToWorld(sensors.angular_velocity_base_rad_s);
+  const SensorFrame measured = sensors;
+  ImuMounting::Motion imu = bound_ != nullptr ? bound_->imu().At(sensors) : ImuMounting::Motion();
+  imu.base_from_imu = imu.base_from_imu * base_from_imu_;
+  imu.ToBase(&sensors);
   if (auto& force_m_s2 = readings_.specific_force_m_s2)
-    force_m_s2 = base_from_imu_.BodyToWorld(*force_m_s2);
+    force_m_s2 = imu.base_from_imu.BodyToWorld(*force_m_s2);
   if (bound_ == nullptr) return {};
   // In a dry run no motor answers, which is neither a stall nor a frozen encoder.
   static constexpr MotorCommands kNothing;
-  const Alarm alarm = monitor_.Check(readings_, now_s, bound_->joints(),
-                                     options_.dry_run ? kNothing : asked_, RunsPolicy(state_));
+  const Alarm alarm =
+      monitor_.Check(readings_, now_s, bound_->joints(), options_.dry_run ? kNothing : asked_,
+                     RunsPolicy(state_), &measured);
   return alarm || bound_->path().MissingEstimate(sensors).empty() ? alarm
                                                                   : Alarm{Fault::kMissingEstimate};
 }

@@ -46,8 +46,9 @@ class Hardware {
   // The joints that Stride is to command, in any order. Called once.
   virtual std::vector<std::string> JointNames() const = 0;
 
-  // Turns vectors from the IMU's frame into that of the policy's `imu_link`, to which the IMU must
-  // be fixed. The orientation and the angular velocity are read in the IMU's frame. Called once.
+  // Turns vectors from the frame in which Read gives the orientation and the angular velocity into
+  // the one that the policy expects: that of its `imu` if it has one, and otherwise that of its
+  // `imu_link`. Called once.
   virtual Quaternion BaseFromImu() const { return {}; }
 
   // Why this robot must not run a policy whose joints it has. Any thread may call it.

@@ -43,7 +43,7 @@ double ReadingsMonitor::Liveness::Note(bool changed, double now_s) {
 
 Alarm ReadingsMonitor::Check(const Readings& readings, double now_s,
                              std::span<const BoundJoint> joints, const MotorCommands& asked,
-                             bool running) {
+                             bool running, const SensorFrame* measured) {
   Alarm alarm = CheckValues(readings, now_s, joints);
   sound_ = !alarm;
   if (alarm) moved_s_ = now_s;
@@ -51,7 +51,8 @@ Alarm ReadingsMonitor::Check(const Readings& readings, double now_s,
   // Each keeps its watch up to date, whatever the others find.
   for (const Alarm& found :
        {CheckHealth(readings, joints), CheckMotion(readings.sensors, now_s, joints, running),
-        CheckResponse(readings, now_s, joints, asked)}) {
+        CheckResponse(readings, now_s, joints, asked,
+                      measured != nullptr ? *measured : readings.sensors)}) {
     if (!alarm) alarm = found;
   }
   last_ = readings;
@@ -124,10 +125,11 @@ Alarm ReadingsMonitor::CheckMotion(const SensorFrame& sensors, double now_s,
 }
 
 Alarm ReadingsMonitor::CheckResponse(const Readings& readings, double now_s,
-                                     std::span<const BoundJoint> joints,
-                                     const MotorCommands& asked) {
+                                     std::span<const BoundJoint> joints, const MotorCommands& asked,
+                                     const SensorFrame& measured) {
   const SensorFrame& sensors = readings.sensors;
-  const bool imu_changed = !last_ || !SameImu(sensors, last_->sensors);
+  const bool imu_changed = !last_ || !SameImu(measured, last_measured_);
+  last_measured_ = measured;
   const bool imu_is_stuck = imu_.Note(imu_changed, now_s) > options_->max_frozen_s;
   Alarm alarm{imu_is_stuck && imu_.WasAlive() ? Fault::kFrozenImu : Fault::kNone};
   for (int j = 0; std::cmp_less(j, joints.size()); ++j) {

@@ -23,9 +23,10 @@ class ReadingsMonitor {
   explicit ReadingsMonitor(const ControllerOptions& options) : options_(&options) {}
 
   // The first rule that these readings break, for which the robot must be damped. `asked` is what
-  // its motors were last told, before their gains were softened.
+  // its motors were last told, before their gains were softened. `measured` is the same readings in
+  // the IMU's own frame, if the joints' angles have gone into turning them.
   Alarm Check(const Readings& readings, double now_s, std::span<const BoundJoint> joints,
-              const MotorCommands& asked, bool running);
+              const MotorCommands& asked, bool running, const SensorFrame* measured = nullptr);
 
   // These are about the readings that Check was last given.
   // Whether their joint angles and speeds can be believed.
@@ -58,7 +59,7 @@ class ReadingsMonitor {
   Alarm CheckMotion(const SensorFrame& sensors, double now_s, std::span<const BoundJoint> joints,
                     bool running);
   Alarm CheckResponse(const Readings& readings, double now_s, std::span<const BoundJoint> joints,
-                      const MotorCommands& asked);
+                      const MotorCommands& asked, const SensorFrame& measured);
 
   const ControllerOptions* options_;
   bool sound_ = false;
@@ -66,6 +67,7 @@ class ReadingsMonitor {
   // The last readings that were possible, if there are any.
   std::optional<Readings> last_;
   double last_s_ = 0, moved_s_ = INFINITY, mean_square_speed_ = 0;
+  SensorFrame last_measured_;
   Liveness imu_;
   std::array<JointWatch, kMaxJoints> watches_{};
 };

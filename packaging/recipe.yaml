@@ -48,7 +48,7 @@ outputs:
       build: ["${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake, ninja, nodejs, libprotobuf, libgrpc]
       host:
         [libtorch, onednn, libmujoco, libgrpc, libprotobuf, libabseil, libhwy, libonnx, openssl, cli11, yaml-cpp,
-         indicators, nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib, zstd]
+         indicators, nlohmann_json, prometheus-cpp, tinyxml2, assimp, libiconv, eigen, glfw, cpp-httplib, zlib, zstd]
       run: ["libtorch * cpu*"]
     tests:
       - script:
@@ -71,7 +71,7 @@ outputs:
       build: ["${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake, ninja, nodejs, libprotobuf, libgrpc]
       host:
         [libtorch, onednn, libmujoco, libgrpc, libprotobuf, libabseil, libhwy, libonnx, openssl, cli11, yaml-cpp,
-         indicators, nlohmann_json, prometheus-cpp, tinyxml2, eigen, glfw, cpp-httplib, zlib, zstd, python, nanobind]
+         indicators, nlohmann_json, prometheus-cpp, tinyxml2, assimp, libiconv, eigen, glfw, cpp-httplib, zlib, zstd, python, nanobind]
       # CMake looks for these, but the module links none of them.
       ignore_run_exports:
         from_package: [libtorch, onednn, libgrpc, libonnx, prometheus-cpp, glfw, cpp-httplib, zlib, zstd, python]

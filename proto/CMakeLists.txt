@@ -36,7 +36,7 @@ endif()
 if(STRIDE_TRAINING)
   stride_protos(stride_training_proto
     FILES options range robot reward randomization learning trials task adoption
-          evaluation rollout checkpoint tensorboard wandb
+          evaluation rollout checkpoint tensorboard
     LINKS stride_policy_proto)
   stride_protos(stride_rollout_proto
     FILES rollout_service grpc/health/v1/health LINKS stride_training_proto gRPC::grpc++)

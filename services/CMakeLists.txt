@@ -15,14 +15,14 @@ stride_library(stride_assessment GLUE FOLDER evaluation LINKS stride_platform)
 stride_library(stride_serving GLUE FOLDER serving LINKS stride_assessment stride_robot stride_rpc_servers stride_serving_proto)
 stride_library(stride_rehearsal GLUE FOLDER rehearsal LINKS stride_assessment stride_robot_online stride_drive)
 stride_library(stride_reports GLUE FOLDER reports LINKS stride_assessment httplib::httplib anl)
-stride_library(stride_export GLUE FOLDER export LINKS stride_reports ONNX::onnx_proto absl::crc32c ZLIB::ZLIB)
+stride_library(stride_export GLUE FOLDER export LINKS stride_reports ONNX::onnx_proto absl::crc32c)
 stride_library(stride_adoption GLUE FOLDER adoption LINKS stride_export)
 stride_library(stride_identification GLUE FOLDER identification LINKS stride_reports stride_motor_fit stride_flight_log)
 stride_library(stride_experiments GLUE FOLDER experiments LINKS stride_reports)
 stride_library(stride_training GLUE FOLDER training
-  LINKS stride_export stride_serving stride_nn stride_rollout_proto indicators::indicators)
+  LINKS stride_export stride_import stride_serving stride_nn stride_rollout_proto indicators::indicators)
 stride_library(stride_cli GLUE FOLDER cli
-  LINKS stride_training stride_adoption stride_experiments stride_identification stride_rehearsal stride_import stride_render CLI11::CLI11 absl::log_globals)
+  LINKS stride_training stride_adoption stride_experiments stride_identification stride_rehearsal stride_render CLI11::CLI11 absl::log_globals)
 target_compile_definitions(stride_cli PRIVATE CLI11_COMPILE)
 
 add_executable(stride ${PROJECT_BINARY_DIR}/empty.cc)

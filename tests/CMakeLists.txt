@@ -30,6 +30,7 @@ list(TRANSFORM wrapped REPLACE ".*\"(.*)\"" "LINKER:--wrap=\\1")
 target_link_options(stride_announced_mutex INTERFACE ${wrapped})
 
 stride_tests(deploy stride_drive)
+target_compile_definitions(deploy_tests PRIVATE STRIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(TARGET stride_unitree)
   stride_tests(drivers stride_unitree)
 endif()

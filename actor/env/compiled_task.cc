@@ -4,6 +4,7 @@
 #include "actor/env/expression_check.h"
 #include "actor/env/expression_mirror.h"
 #include "actor/env/rewards/reward.h"
+#include "actor/model/kinematics.h"
 #include "actor/model/stairs.h"
 #include "actor/physics/batched/support.h"
 #include "actor/reference/joint_cycles.h"
@@ -15,11 +16,32 @@ namespace stride {
 
 namespace {
 
+v1::ImuMounting MountingOf(const RobotModel& robot) {
+  const Kinematics rest(robot);
+  const mjModel& model = *robot.nominal;
+  v1::ImuMounting mounting;
+  mounting.set_name(mj_id2name(&model, mjOBJ_SITE, robot.imu_site));
+  mounting.mutable_base_from_imu_wxyz()->resize(4);
+  mju_mat2Quat(mounting.mutable_base_from_imu_wxyz()->mutable_data(),
+               rest.data()->site_xmat + 9 * robot.imu_site);
+  for (int joint = 1; joint < model.njnt; ++joint) {
+    int body = model.site_bodyid[robot.imu_site];
+    while (body > model.jnt_bodyid[joint]) body = model.body_parentid[body];
+    if (body != model.jnt_bodyid[joint]) continue;
+    v1::ImuMounting::Hinge* hinge = mounting.add_hinges();
+    hinge->set_joint(mj_id2name(&model, mjOBJ_JOINT, joint));
+    hinge->mutable_axis()->Assign(rest.data()->xaxis + 3 * joint,
+                                  rest.data()->xaxis + 3 * joint + 3);
+  }
+  return mounting;
+}
+
 v1::PolicyInterface InterfaceOf(const v1::TaskBundle& bundle, const RobotModel& robot) {
   const v1::Task& task = bundle.task();
   v1::PolicyInterface interface;
   interface.set_robot(bundle.robot().name());
   interface.set_imu_link(bundle.robot().imu_link());
+  if (robot.imu_site >= 0) *interface.mutable_imu() = MountingOf(robot);
   *interface.mutable_revisions() = bundle.robot().revisions();
   for (const auto* joints : {&robot.joints, &robot.welded_joints}) {
     for (const JointSpec& spec : *joints) {

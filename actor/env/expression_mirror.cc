@@ -47,7 +47,14 @@ class RandomSteps {
     compiler->Bind("moving_foot",
                    compiler->Builtin(mirrored ? "moving_foot <= 0" : "moving_foot > 0"));
     compiler->Bind("base_quat", compiler->Builtin("base_quat / max(norm(base_quat), 1e-9)"));
-    const ExpressionValue angles = compiler->Builtin("joint_angle");
+    // A joint and its mirror may have different zeros.
+    std::vector<double> zeros_rad;
+    for (const JointSpec& joint : robot_.driven_joints())
+      zeros_rad.push_back(
+          (joint.rest_rad - joint.mirror_sign * robot_.joints[joint.mirror].rest_rad) / 2);
+    compiler->Bind("uneven_zero", compiler->Constants(zeros_rad));
+    const ExpressionValue angles = compiler->Builtin("joint_angle + uneven_zero");
+    compiler->Bind("joint_angle", angles);
     ExpressionValue across;
     for (const JointSpec& joint : robot_.driven_joints())
       across.nodes.push_back(angles.nodes[joint.mirror]);

@@ -30,7 +30,9 @@ Finding ReviewPose(const CompiledTask& compiled) {
                       std::abs(data->geom_xpos[3 * geom + 2] - radius_m - kinematics.SoleM(0)[2]));
   }
   const std::string question = "can the rest pose be held?";
-  if (com_x_m < heel_m || com_x_m > toe_m) {
+  // A point foot is never quite under it, and its robot keeps stepping.
+  const double slack_m = heel_m == toe_m ? 0.05 * robot.rest_height_m : 0;
+  if (com_x_m < heel_m - slack_m || com_x_m > toe_m + slack_m) {
     return {question, false,
             absl::StrFormat("the centre of mass, at x = %.3f m, is not over the soles, from %.3f "
                             "to %.3f; change rest_rad",
@@ -95,7 +97,7 @@ Finding ReviewMirror(const CompiledTask& compiled) {
     kinematics.Pose(robot.RestPose());
     const Quaternion q = QuaternionAt(kinematics.data()->xquat, body);
     kinematics.Pose(pose_rad);
-    return QuaternionAt(kinematics.data()->xquat, body) * Quaternion{q.w, -q.x, -q.y, -q.z};
+    return QuaternionAt(kinematics.data()->xquat, body) * q.Inverse();
   };
   for (int j = 0; const JointSpec& joint : robot.driven_joints()) {
     JointValues pose_rad = robot.RestPose(), mirrored_rad = pose_rad;

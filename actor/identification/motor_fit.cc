@@ -94,7 +94,7 @@ class Fitter {
       }
       if (least > 0.99 * before) break;
     }
-    return MotorFit{best, Deviations(slopes, curvature, errors)};
+    return MotorFit{best, Deviations(best, slopes, curvature, errors)};
   }
 
  private:
@@ -175,7 +175,7 @@ class Fitter {
 
   // Errors of the model last from one sample to the next. This is the larger of two estimates that
   // allow for that: by the errors' autocorrelation, and by the scatter between blocks of time.
-  MotorModel Deviations(const MatrixXf& slopes, const MatrixXd& curvature,
+  MotorModel Deviations(const MotorModel& best, const MatrixXf& slopes, const MatrixXd& curvature,
                         const VectorXf& errors) const {
     const VectorXf weighted = weights_.cwiseProduct(errors);
     const Eigen::Index joints = std::ssize(logged_), samples = errors.size() / joints;
@@ -203,7 +203,20 @@ class Fitter {
           std::sqrt(std::max(blocked[i], covariance(i, i) * (1 + correlation) / (1 - correlation)));
       ++i;
     }
+    for (const int j : logged_) AddModelError(j, best, &deviations.joints[j]);
     return deviations;
+  }
+
+  // No length of log removes these. Friction is never quite constant, and what it gains with speed
+  // passes for damping. A rotor is seen only in the sum with its links' inertia.
+  void AddModelError(int joint, const MotorModel& best, MotorModel::Joint* deviations) const {
+    constexpr double kFrictionSharePerRadS = 0.02, kInertiaShare = 0.002;
+    double &damping = (*deviations)[MotorModel::kDamping],
+           &inertia = (*deviations)[MotorModel::kRotorInertia];
+    damping =
+        std::hypot(damping, kFrictionSharePerRadS * best.joints[joint][MotorModel::kFriction]);
+    inertia = std::hypot(inertia,
+                         kInertiaShare * robot_->nominal->dof_M0[robot_->joints[joint].dof_index]);
   }
 
   const std::shared_ptr<const RobotModel> robot_;

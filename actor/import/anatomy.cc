@@ -1,265 +1,247 @@
 #include "actor/import/anatomy.h"
 
 #include <algorithm>
+#include <numeric>
 
-#include "absl/strings/str_format.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "actor/import/joint_lines.h"
+#include "actor/import/legs.h"
+#include "actor/import/mirror_pairs.h"
+#include "actor/import/orientation.h"
+#include "actor/import/plausibility.h"
+#include "actor/import/rest_pose.h"
+#include "actor/import/soles.h"
 #include "actor/import/upper_body.h"
-#include "common/base/geometry.h"
+#include "actor/model/joints.h"
 #include "common/policy/sensor_frame.h"
 
 namespace stride {
 
 namespace {
 
-constexpr int kFewestLegJoints = 4;
-using Leg = std::vector<MovingJoint>;
+using Use = SourceJoint::Use;
 
-// The joints between a link and an ancestor, from the top down.
-Leg Chain(const Description& body, int ancestor, int link) {
-  Leg chain;
-  for (; link != ancestor; link = body.links[link].parent) {
-    for (size_t j = body.links[link].joints.size(); j-- > 0;)
-      chain.insert(chain.begin(), {link, j});
+std::vector<int> AllJoints(const Description& body) {
+  std::vector<int> joints;
+  for (int link = 0; link < body.size(); ++link) {
+    if (body.links[link].joint) joints.push_back(link);
   }
-  return chain;
+  return joints;
 }
 
-// The two long chains that end lowest, wherever they branch.
-absl::StatusOr<std::array<Leg, 2>> FindLegs(const Description& body) {
-  std::vector<int> ends;
-  for (int i = 0; std::cmp_less(i, body.links.size()); ++i) {
-    if (Chain(body, 0, i).size() >= kFewestLegJoints && !body.links[i].joints.empty())
-      ends.push_back(i);
-  }
-  std::erase_if(ends, [&, all = ends](int i) {
-    return std::ranges::any_of(all, [&](int other) { return other > i && body.IsUnder(other, i); });
-  });
-  std::ranges::stable_sort(ends, {},
-                           [&](int i) { return body.links[i].joints.back().anchor_m.z(); });
-  for (size_t other = 1; other < ends.size(); ++other) {
-    int fork = ends[0];
-    while (!body.IsUnder(ends[other], fork)) fork = body.links[fork].parent;
-    const std::array legs{Chain(body, fork, ends[0]), Chain(body, fork, ends[other])};
-    if (std::min(legs[0].size(), legs[1].size()) >= kFewestLegJoints) return legs;
-  }
-  return Invalid("found no two legs: they must be chains of at least ", kFewestLegJoints,
-                 " joints that hang down along -z");
+void Fix(Description* body, int link, Use use) {
+  body->joint(link).use = use;
+  body->SetAngle(link, body->joint(link).Clamp(body->joint(link).angle_rad));
 }
 
-// Drops toes and anything else past the ankle.
-absl::Status AssignRoles(const Anatomy& anatomy, v1::Side side, Leg* leg) {
-  constexpr std::array kPitchRoles{v1::JOINT_ROLE_HIP_PITCH, v1::JOINT_ROLE_KNEE,
-                                   v1::JOINT_ROLE_ANKLE_PITCH};
-  size_t pitches = 0;
-  Leg kept;
-  for (MovingJoint joint : *leg) {
-    const SourceJoint& source = anatomy[joint];
-    int axis = 0;
-    source.axis.cwiseAbs().maxCoeff(&axis);
-    if (pitches == 3 && axis != 0) break;
-    if (!source.hinge || source.coupled) {
-      return Invalid("the leg joint ", Quoted(source.name),
-                     source.hinge ? " is tied to another" : " is not a hinge", ". ",
-                     kOpenChainAdvice);
-    }
-    // Two slanted hip axes may both lean toward y: the knee is well below the hip.
-    const bool at_hip =
-        pitches == 1 &&
-        (source.anchor_m - anatomy[leg->front()].anchor_m).norm() <
-            0.3 * (anatomy[leg->back()].anchor_m - anatomy[leg->front()].anchor_m).norm();
-    joint.side = side;
-    if (axis == 1 && !at_hip) {
-      joint.role = kPitchRoles[pitches++];
-    } else if (pitches < 2) {
-      joint.role = axis == 2 ? v1::JOINT_ROLE_HIP_YAW : v1::JOINT_ROLE_HIP_ROLL;
-    } else if (axis == 0) {
-      joint.role = v1::JOINT_ROLE_ANKLE_ROLL;
-    }
-    kept.push_back(joint);
+absl::Status FixWhatCannotMove(const ImportChoices& choices, Description* body) {
+  std::vector<std::string> locked;
+  for (const int link : AllJoints(*body)) {
+    const SourceJoint& joint = body->joint(link);
+    if (!joint.range_rad || joint.range_rad->first < joint.range_rad->second) continue;
+    Fix(body, link, joint.obstacle.empty() ? Use::kLocked : Use::kWelded);
+    locked.push_back(absl::StrCat(joint.name, " at ", joint.angle_rad));
   }
-  if (pitches < 3) {
-    return Invalid("the leg that ends in ", Quoted(anatomy[leg->back()].name),
-                   " needs a hip, a knee and an ankle that pitch");
+  if (!locked.empty())
+    body->notes.push_back("these joints' limits allow one angle, at which they are held: " +
+                          Listed(locked));
+  for (const std::string& choice : choices.weld) {
+    ABSL_ASSIGN_OR_RETURN(const auto chosen, Choose(*body, AllJoints(*body), "--weld", choice));
+    for (const int link : chosen) Fix(body, link, Use::kWelded);
   }
-  *leg = kept;
   return absl::OkStatus();
 }
 
-Vector3d Mirrored(const Vector3d& point_m) { return {point_m.x(), -point_m.y(), point_m.z()}; }
-
-// Leaves the mirror at -1 for a joint that has no mirror image in the list.
-void PairMirrors(const Anatomy& anatomy, std::span<MovingJoint> joints) {
-  for (MovingJoint& joint : joints) {
-    const SourceJoint& source = anatomy[joint];
-    // An axis of rotation mirrors the other way round from a point.
-    const Vector3d axis = -Mirrored(source.axis);
-    const auto miss = [&](const MovingJoint& other) {
-      return (anatomy[other].anchor_m - Mirrored(source.anchor_m)).norm() / anatomy.leg_m + 1 -
-             std::abs(anatomy[other].axis.dot(axis));
-    };
-    const auto twin = std::ranges::min_element(joints, {}, miss);
-    if (miss(*twin) > 0.1) continue;
-    joint.mirror = static_cast<int>(twin - joints.begin());
-    joint.mirror_sign = anatomy[*twin].axis.dot(axis) > 0 ? 1 : -1;
-    if (joint.role == v1::JOINT_ROLE_OTHER && &*twin != &joint)
-      joint.side = source.anchor_m.y() > 0 ? v1::SIDE_LEFT : v1::SIDE_RIGHT;
-  }
-}
-
-void FindSole(int leg, Anatomy* anatomy) {
-  const Description& body = anatomy->body;
-  const Vector3d ankle_m = (*anatomy)[anatomy->Find(leg, v1::JOINT_ROLE_ANKLE_PITCH)].anchor_m;
-  const double reach_m =
-      ((*anatomy)[anatomy->Find(leg, v1::JOINT_ROLE_HIP_PITCH)].anchor_m - ankle_m).norm();
-  Eigen::AlignedBox3d& sole = anatomy->soles_m[leg];
-  for (const auto kind : {&Link::collision_points_m, &Link::visual_points_m}) {
-    std::vector<Vector3d> points;
-    for (int i = 0; std::cmp_less(i, body.links.size()); ++i) {
-      if (body.IsUnder(i, anatomy->feet[leg]))
-        std::ranges::copy(body.links[i].*kind, std::back_inserter(points));
-    }
-    if (points.empty()) continue;
-    const double floor_m =
-        std::ranges::min(points, {}, [](const Vector3d& point) { return point.z(); }).z();
-    sole.setEmpty();
-    for (const Vector3d& point : points) {
-      if (point.z() < floor_m + 0.01 * reach_m)
-        sole.extend(Vector3d(point.x(), point.y(), floor_m));
-    }
-    // A single line of contact gets a little width.
-    const Vector3d half_width(0, 0.01 * reach_m, 0), centre = sole.center();
-    sole.extend(centre + half_width).extend(centre - half_width);
-    if (sole.sizes().x() > 0.05 * reach_m) return;
-  }
-  const Vector3d foot_m = body.links[anatomy->feet[leg]].joints.back().anchor_m;
-  sole = {foot_m + reach_m * Vector3d(-0.09, -0.05, -0.08),
-          foot_m + reach_m * Vector3d(0.19, 0.05, -0.08)};
-  if (leg == 0)
-    anatomy->body.notes.emplace_back(
-        "THE FEET HAVE NO READABLE SHAPE, so the soles are a guess: measure them, and correct the "
-        "spheres in robot.xml");
-}
-
-void FaceForward(std::array<Leg, 2>* legs, Anatomy* anatomy) {
+// What is not a hinge with a motor of its own is refused in a leg, and is rigid elsewhere.
+absl::Status SettleObstacles(Anatomy* anatomy) {
   Description& body = anatomy->body;
-  body.Move(0, 0, Isometry3d(Eigen::Translation3d(-body.links[0].origin_m)));
-  const auto across = [&] {
-    return Vector3d((*anatomy)[(*legs)[0].back()].anchor_m -
-                    (*anatomy)[(*legs)[1].back()].anchor_m);
+  const auto bears_weight = [&](int link) {
+    return std::ranges::count(anatomy->legs[0], link) + std::ranges::count(anatomy->legs[1], link) >
+           0;
   };
-  if (std::abs(across().x()) > std::abs(across().y())) {
-    // Feet reach further forward than back.
-    const Link& foot = body.links[(*legs)[0].back().link];
-    const double quarter_rad =
-        (foot.com_m.y() > foot.joints.back().anchor_m.y() ? -1 : 1) * kTwoPi / 4;
-    body.Move(0, 0, Isometry3d(Eigen::AngleAxisd(quarter_rad, Vector3d::UnitZ())));
-    body.notes.emplace_back(
-        "turned the robot to face x: give IMU readings with x forward and z up");
+  for (const Coupling& coupling : body.couplings) {
+    if (std::ranges::any_of(coupling.links, bears_weight))
+      return Invalid(coupling.subject, " ties a leg's joints together. ", kOpenChainAdvice);
+    if (!coupling.links.empty()) body.notes.push_back(coupling.subject + " is not modelled");
   }
-  if (across().y() < 0) std::swap((*legs)[0], (*legs)[1]);
-  const double middle_m = (*anatomy)[(*legs)[0].back()].anchor_m.y() - across().y() / 2;
-  if (std::abs(middle_m) > 0.005)
-    body.Move(0, 0, Isometry3d(Eigen::Translation3d(0, -middle_m, 0)));
+  std::vector<std::string> welded;
+  Diagnostics diagnostics;
+  for (const int link : body.MovingJoints()) {
+    const SourceJoint& joint = body.joint(link);
+    if (joint.obstacle.empty()) continue;
+    if (bears_weight(link))
+      diagnostics.AddAt(joint.place, "the leg joint " + Quoted(joint.name),
+                        absl::StrCat("it ", joint.obstacle, ". ", kOpenChainAdvice,
+                                     "; or make it rigid with --weld"));
+    Fix(&body, link, Use::kWelded);
+    welded.push_back(absl::StrCat(joint.name, " (it ", joint.obstacle, ")"));
+  }
+  if (!welded.empty()) body.notes.push_back("these joints are welded: " + Listed(welded));
+  return diagnostics.ToStatus();
 }
 
-absl::Status KeepOrFreeze(std::span<const std::string> keep, Anatomy* anatomy) {
+absl::Status PoseHeldJoints(const ImportChoices& choices, Anatomy* anatomy) {
   Description& body = anatomy->body;
-  std::vector<std::string> others;
-  for (int i = 0; std::cmp_less(i, body.links.size()); ++i) {
-    for (size_t j = 0; j < body.links[i].joints.size(); ++j) {
-      const SourceJoint& joint = body.links[i].joints[j];
-      if (!joint.hinge || std::ranges::any_of(anatomy->joints, [&](const MovingJoint& leg) {
-            return &(*anatomy)[leg] == &joint;
-          }))
-        continue;
-      others.push_back(joint.name);
-      body.SetAngle(i, j, joint.Clamp(joint.angle_rad));
-      if (std::ranges::count(keep, joint.name) > 0) {
-        anatomy->joints.push_back({i, j});
-      } else if (!joint.coupled) {
-        anatomy->held.push_back({i, j});
-      }
+  std::vector<int> held = anatomy->HeldJoints();
+  std::erase_if(held, [&](int link) { return !body.joint(link).Moves(); });
+  for (const int link : held) body.SetAngleOfPair(link, body.joint(link).angle_rad);
+  for (const std::string& pose : choices.pose) {
+    const std::pair<std::string, std::string> parts = absl::StrSplit(pose, absl::MaxSplits('=', 1));
+    double angle_rad = 0;
+    if (!absl::SimpleAtod(parts.second, &angle_rad) || !(std::abs(angle_rad) < kTwoPi))
+      return Invalid("--pose ", Quoted(pose), ": expected JOINTS=RAD, such as elbow=0.6");
+    ABSL_ASSIGN_OR_RETURN(const auto chosen, Choose(body, held, "--pose", parts.first));
+    for (const int link : chosen) {
+      const SourceJoint& joint = body.joint(link);
+      if (joint.side == v1::SIDE_RIGHT && std::ranges::count(chosen, joint.mirror) > 0) continue;
+      if (joint.Clamp(angle_rad) != angle_rad)
+        return Invalid("--pose ", Quoted(pose), ": ", Quoted(joint.name), " goes from ",
+                       joint.range_rad->first, " to ", joint.range_rad->second);
+      body.SetAngleOfPair(link, angle_rad);
     }
   }
-  for (const std::string& name : keep) {
-    if (std::ranges::count(others, name) == 0)
-      return Invalid("--keep: ", Unknown("joint outside the legs", name, others));
+  return absl::OkStatus();
+}
+
+absl::Status Keep(const ImportChoices& choices, Anatomy* anatomy) {
+  Description& body = anatomy->body;
+  std::vector<int> held = anatomy->HeldJoints();
+  std::erase_if(held, [&](int link) { return !body.joint(link).Moves(); });
+  for (const std::string& choice : choices.keep) {
+    const bool all = choice == "all";
+    std::vector<int> chosen = held;
+    if (!all) {
+      ABSL_ASSIGN_OR_RETURN(chosen, Choose(body, held, "--keep", choice));
+    }
+    for (const int link : chosen) {
+      SourceJoint& joint = body.joint(link);
+      if (joint.mirror >= 0) {
+        joint.use = body.joint(joint.mirror).use = Use::kDriven;
+        continue;
+      }
+      const std::string why =
+          absl::StrCat("no joint is the mirror image of ", Quoted(joint.name),
+                       ", so the policy cannot drive it; name one with --mirror");
+      if (!all) return Invalid("--keep: ", why);
+      body.notes.push_back(why);
+    }
   }
   return absl::OkStatus();
 }
 
 void WeldExcess(Anatomy* anatomy) {
-  std::vector<MovingJoint>& held = anatomy->held;
-  if (anatomy->joints.size() + held.size() <= kMaxJoints) return;
-  while (anatomy->joints.size() + held.size() > kMaxJoints && !held.empty()) {
-    // Of equally weak joints, the one furthest out goes first.
-    const auto weakest = std::ranges::min_element(
-        held.rbegin(), held.rend(), {},
-        [&](const MovingJoint& joint) { return (*anatomy)[joint].torque_nm; });
-    held.erase(std::next(weakest).base());
+  Description& body = anatomy->body;
+  std::vector<int> held = anatomy->HeldJoints();
+  std::ranges::stable_sort(held, {}, [&](int link) { return -body.Carried(link).mass_kg; });
+  std::vector<std::string> welded;
+  for (; anatomy->DrivenJoints().size() + held.size() > kMaxJoints && !held.empty();
+       held.pop_back()) {
+    SourceJoint& joint = body.joint(held.back());
+    joint.use = Use::kWelded;
+    if (joint.mirror >= 0) body.joint(joint.mirror).mirror = -1;
+    welded.push_back(joint.name);
   }
-  anatomy->body.notes.push_back(absl::StrCat(
-      "a policy lists at most ", kMaxJoints,
-      " joints, so the weakest ones are welded in the model, and left for you to hold"));
+  if (!welded.empty())
+    body.notes.push_back(
+        absl::StrCat("a policy lists at most ", kMaxJoints,
+                     " joints, so those that carry least are welded, and left for you to hold: ",
+                     Listed(welded)));
+}
+
+absl::Status FindImu(const ImportChoices& choices, Anatomy* anatomy) {
+  const Description& body = anatomy->body;
+  std::vector<NamedFrame> frames = body.frames;
+  std::erase_if(frames, [&](const NamedFrame& frame) {
+    return choices.imu.empty() ? !frame.is_imu : frame.name != choices.imu;
+  });
+  if (frames.empty() && !choices.imu.empty())
+    return Invalid("--imu: ", Unknown("link or site", choices.imu, NamesOf(body.frames)));
+  // One on the base needs no joint's angle to be read.
+  std::ranges::stable_partition(
+      frames, [&](const NamedFrame& frame) { return body.GroupOf(frame.link) == 0; });
+  anatomy->imu =
+      frames.empty() ? NamedFrame{body.links[anatomy->base].name, anatomy->base} : frames[0];
+  if (frames.size() > 1 && choices.imu.empty())
+    anatomy->body.notes.push_back("--imu chooses among these IMUs: " + Listed(NamesOf(frames)));
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-int Anatomy::GroupOf(int link) const {
-  while (link > 0 && std::ranges::count(joints, link, &MovingJoint::link) == 0 &&
-         std::ranges::count(held, link, &MovingJoint::link) == 0)
-    link = body.links[link].parent;
-  return link;
+Vector3d Sole::CentreM() const {
+  return std::accumulate(corners_m.begin(), corners_m.end(), Vector3d::Zero().eval()) /
+         corners_m.size();
 }
 
-bool Anatomy::IsInFoot(int link) const {
-  return body.IsUnder(link, feet[0]) || body.IsUnder(link, feet[1]);
+int Anatomy::Find(int leg, v1::JointRole role) const {
+  const auto found =
+      std::ranges::find(legs[leg], role, [&](int link) { return body.joint(link).role; });
+  return found == legs[leg].end() ? -1 : *found;
 }
 
-const MovingJoint& Anatomy::Find(int leg, v1::JointRole role) const {
-  return *std::ranges::find_if(joints, [&](const MovingJoint& joint) {
-    return joint.role == role && joint.side == (leg == 0 ? v1::SIDE_LEFT : v1::SIDE_RIGHT);
+Vector3d Anatomy::SoleM(int leg) const {
+  return body.links[foot(leg)].frame * soles[leg].CentreM() - Vector3d(0, 0, soles[leg].radius_m);
+}
+
+std::vector<int> Anatomy::DrivenJoints() const {
+  std::vector<int> driven = legs[0];
+  driven.insert(driven.end(), legs[1].begin(), legs[1].end());
+  for (const int link : body.MovingJoints()) {
+    if (body.joint(link).use == Use::kDriven && std::ranges::count(driven, link) == 0)
+      driven.push_back(link);
+  }
+  return driven;
+}
+
+std::vector<int> Anatomy::HeldJoints() const {
+  std::vector<int> held = AllJoints(body);
+  std::erase_if(held, [&](int link) {
+    return body.joint(link).use != Use::kHeld && body.joint(link).use != Use::kLocked;
   });
+  return held;
 }
 
-absl::StatusOr<Anatomy> Analyze(Description description, std::span<const std::string> keep) {
+absl::StatusOr<std::vector<int>> Choose(const Description& body, std::span<const int> among,
+                                        std::string_view flag, const std::string& choice) {
+  std::vector<int> chosen;
+  std::vector<std::string> names;
+  for (const int link : among) {
+    const SourceJoint& joint = body.joint(link);
+    JointSpec spec;
+    spec.name = names.emplace_back(joint.name);
+    spec.role = joint.role;
+    spec.side = joint.side;
+    if (Covers(choice, spec)) chosen.push_back(link);
+  }
+  if (chosen.empty()) return Invalid(flag, ": ", Unknown("joint", choice, names));
+  return chosen;
+}
+
+absl::StatusOr<Anatomy> Analyze(Description description, const ImportChoices& choices,
+                                const std::string& file) {
   Anatomy anatomy;
-  anatomy.body = std::move(description);
-  for (Link& link : anatomy.body.links) {
-    anatomy.mass_kg += link.mass_kg;
-    if (link.mass_kg == 0 || IsPossible(link.inertia)) continue;
-    link.inertia = MendInertia(link.inertia, link.mass_kg);
-    anatomy.body.notes.push_back("mended the impossible inertia of " + link.name);
-  }
+  Description& body = anatomy.body = std::move(description);
+  anatomy.mass_kg = body.Carried(0).mass_kg;
   if (anatomy.mass_kg < 0.01)
-    return Invalid("the links have no mass: give them <inertial> elements");
-  ABSL_ASSIGN_OR_RETURN(auto legs, FindLegs(anatomy.body));
-  FaceForward(&legs, &anatomy);
-  for (int leg = 0; leg < 2; ++leg) {
-    ABSL_RETURN_IF_ERROR(
-        AssignRoles(anatomy, leg == 0 ? v1::SIDE_LEFT : v1::SIDE_RIGHT, &legs[leg]));
-    std::ranges::copy(legs[leg], std::back_inserter(anatomy.joints));
-    anatomy.feet[leg] = legs[leg].back().link;
-    FindSole(leg, &anatomy);
-  }
-  for (Link& link : anatomy.body.links) link.collision_points_m = link.visual_points_m = {};
-  anatomy.leg_m = anatomy[anatomy.Find(0, v1::JOINT_ROLE_HIP_PITCH)].anchor_m.z() -
-                  anatomy.soles_m[0].min().z();
-  if (anatomy.leg_m < 0.05 || anatomy.leg_m > 5) {
-    return Invalid("the legs are ", anatomy.leg_m, " m long. Are lengths in metres, with z up?");
-  }
-  ABSL_RETURN_IF_ERROR(KeepOrFreeze(keep, &anatomy));
-  WeldExcess(&anatomy);
-  PairMirrors(anatomy, anatomy.joints);
-  PairMirrors(anatomy, anatomy.held);
-  Diagnostics diagnostics;
-  for (const MovingJoint& joint : anatomy.joints) {
-    if (joint.mirror < 0)
-      diagnostics.AddAt("joint", Quoted(anatomy[joint].name),
-                        "no moving joint is its mirror image");
-  }
-  ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
+    return Invalid(file, ": the links have no mass: give them <inertial> elements");
+  ABSL_RETURN_IF_ERROR(CheckAngleUnits(&body));
+  ABSL_RETURN_IF_ERROR(FixWhatCannotMove(choices, &body));
+  CentreAnchors(&body);
+  ABSL_RETURN_IF_ERROR(At(file, FindLegs(choices.feet, &anatomy)));
+  ABSL_ASSIGN_OR_RETURN(const Matrix3d from_file, StandUpright(choices, &anatomy));
+  ABSL_RETURN_IF_ERROR(AssignLegRoles(&anatomy));
+  ABSL_RETURN_IF_ERROR(SettleObstacles(&anatomy));
+  ABSL_RETURN_IF_ERROR(FindSoles(&anatomy));
+  ABSL_RETURN_IF_ERROR(FaceForward(choices, from_file, &anatomy));
+  ABSL_RETURN_IF_ERROR(CheckSizes(file, &anatomy));
+  ABSL_RETURN_IF_ERROR(PairMirrors(choices.mirror, &anatomy));
   AssignUpperBodyRoles(&anatomy);
+  ABSL_RETURN_IF_ERROR(PoseHeldJoints(choices, &anatomy));
+  ABSL_RETURN_IF_ERROR(Keep(choices, &anatomy));
+  WeldExcess(&anatomy);
+  ABSL_RETURN_IF_ERROR(FindImu(choices, &anatomy));
+  TakeRestPose(&anatomy);
   return anatomy;
 }
 

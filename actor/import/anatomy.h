@@ -1,54 +1,72 @@
-// Works out what is what in a biped, from its kinematics alone.
+// Works out what is what in a biped. It goes by what no choice of frames, origins or names changes:
+// the joints' lines, the masses and the soles.
 #ifndef STRIDE_ACTOR_IMPORT_ANATOMY_H_
 #define STRIDE_ACTOR_IMPORT_ANATOMY_H_
 
 #include <array>
 #include <vector>
 
+#include "actor/import/choices.h"
 #include "actor/import/description.h"
-#include "stride/v1/task.pb.h"
 
 namespace stride {
 
-struct MovingJoint {
-  int link;
-  size_t index;
-  v1::JointRole role = v1::JOINT_ROLE_OTHER;
-  v1::Side side = v1::SIDE_MIDDLE;
-  // In the same list of Anatomy, or -1.
-  int mirror = -1, mirror_sign = 1;
-  double rest_rad = 0;
+// In the frame of the foot's link.
+struct Sole {
+  bool IsPoint() const { return corners_m.size() == 1; }
+  Vector3d CentreM() const;
+
+  // Four on the ground, or the centre of a point foot's ball.
+  std::vector<Vector3d> corners_m;
+  double radius_m = 0;
+  Vector3d up = Vector3d::UnitZ();
+  // Its length and width.
+  Eigen::Vector2d size_m = Eigen::Vector2d::Zero();
+  bool is_guessed = false;
 };
 
-struct Anatomy {
-  SourceJoint& operator[](const MovingJoint& joint) {
-    return body.links[joint.link].joints[joint.index];
-  }
-  const SourceJoint& operator[](const MovingJoint& joint) const {
-    return body.links[joint.link].joints[joint.index];
-  }
-  // The nearest link, from this one up, that is the root or has a driven or held joint.
-  int GroupOf(int link) const;
-  bool IsInFoot(int link) const;
-  const MovingJoint& Find(int leg, v1::JointRole role) const;
+// The X2's leg and mass, on which the gains and the recipe were tuned.
+inline constexpr double kTunedLegM = 0.675, kTunedMassKg = 42;
 
-  // Facing x, with the root at the origin and the frozen joints at their pose.
+// Pairs are left, then right.
+struct Anatomy {
+  int foot(int leg) const { return legs[leg].back(); }
+  // A leg's joint, or -1.
+  int Find(int leg, v1::JointRole role) const;
+  bool IsInLeg(int link) const {
+    return body.IsUnder(link, legs[0][0]) || body.IsUnder(link, legs[1][0]);
+  }
+  bool IsInFoot(int link) const {
+    return body.IsUnder(link, foot(0)) || body.IsUnder(link, foot(1));
+  }
+  // The middle of a sole, on the ground.
+  Vector3d SoleM(int leg) const;
+  // The legs' from the hip down and then the others, or those that the robot holds.
+  std::vector<int> DrivenJoints() const;
+  std::vector<int> HeldJoints() const;
+  // Lengths scale with this, and times and speeds with its root.
+  double size() const { return leg_m / kTunedLegM; }
+
+  // In the rest pose, facing x with z up, and with the origin between the hips.
   Description body;
-  // The left leg from the hip down, the right leg, then any others that were asked for.
-  std::vector<MovingJoint> joints;
-  // The other hinges, which the robot holds at their pose.
-  std::vector<MovingJoint> held;
-  // Left, then right. A sole is flat: its box has no height.
-  std::array<int, 2> feet{};
-  std::array<Eigen::AlignedBox3d, 2> soles_m;
+  // Their joints from the hip down.
+  std::array<std::vector<int>, 2> legs;
+  std::array<Sole, 2> soles;
+  // The link that names the floating base, to which the root is fixed.
+  int base = 0;
+  NamedFrame imu;
   double mass_kg = 0;
-  // From the hip to the sole.
+  // From the hip to the sole, when straight.
   double leg_m = 0;
 };
 
-// Leaves the rest pose at zero. `keep` names joints outside the legs that the policy is to move
-// too.
-absl::StatusOr<Anatomy> Analyze(Description description, std::span<const std::string> keep);
+// Errors name `file`, where they are about no one element.
+absl::StatusOr<Anatomy> Analyze(Description description, const ImportChoices& choices,
+                                const std::string& file);
+
+// The joints that a flag's JOINTS cover, among these. It is an error if there are none.
+absl::StatusOr<std::vector<int>> Choose(const Description& body, std::span<const int> among,
+                                        std::string_view flag, const std::string& choice);
 
 }  // namespace stride
 

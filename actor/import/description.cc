@@ -1,19 +1,18 @@
 #include "actor/import/description.h"
 
-#include "common/base/geometry.h"
+#include <regex>
 
 namespace stride {
 
-void Link::AddShape(std::span<const Vector3d> points, const Isometry3d& root_from_shape,
-                    bool collides) {
-  constexpr double kKeptM = 0.03;
-  double lowest_m = INFINITY;
-  for (const Vector3d& point : points) lowest_m = std::min(lowest_m, (root_from_shape * point).z());
-  for (const Vector3d& point : points) {
-    const Vector3d placed = root_from_shape * point;
-    if (placed.z() < lowest_m + kKeptM)
-      (collides ? collision_points_m : visual_points_m).push_back(placed);
-  }
+void Lump::Add(double added_kg, const Vector3d& at_m, const Matrix3d& added_inertia) {
+  if (added_kg <= 0) return;
+  const Vector3d arm_m = at_m - com_m;
+  const double share = added_kg / (mass_kg + added_kg);
+  inertia +=
+      added_inertia +
+      mass_kg * share * (arm_m.squaredNorm() * Matrix3d::Identity() - arm_m * arm_m.transpose());
+  com_m += share * arm_m;
+  mass_kg += added_kg;
 }
 
 bool Description::IsUnder(int link, int ancestor) const {
@@ -21,28 +20,85 @@ bool Description::IsUnder(int link, int ancestor) const {
   return link == ancestor;
 }
 
-void Description::Move(int top, size_t joints_kept, const Isometry3d& motion) {
-  for (int i = top; std::cmp_less(i, links.size()); ++i) {
-    if (!IsUnder(i, top)) continue;
-    Link& link = links[i];
-    for (SourceJoint& joint : std::span(link.joints).subspan(i == top ? joints_kept : 0)) {
-      joint.anchor_m = motion * joint.anchor_m;
-      joint.axis = motion.linear() * joint.axis;
+std::vector<int> Description::Subtree(int top) const {
+  std::vector<int> subtree{top};
+  for (int link = top + 1; link < size() && links[link].parent >= top; ++link)
+    subtree.push_back(link);
+  return subtree;
+}
+
+Lump Description::Carried(int top) const {
+  Lump lump{.com_m = links[top].com_m};
+  for (const int link : Subtree(top)) lump.Add(links[link]);
+  return lump;
+}
+
+int Description::GroupOf(int link) const {
+  while (link > 0 && !(links[link].joint && joint(link).Moves())) link = links[link].parent;
+  return link;
+}
+
+std::vector<int> Description::MovingJoints() const {
+  std::vector<int> moving;
+  for (int link = 1; link < size(); ++link) {
+    if (links[link].joint && joint(link).Moves()) moving.push_back(link);
+  }
+  return moving;
+}
+
+std::vector<int> Description::JointsOn(int group) const {
+  std::vector<int> joints = MovingJoints();
+  std::erase_if(joints, [&](int link) { return GroupOf(links[link].parent) != group; });
+  return joints;
+}
+
+void Description::Move(int top, const Isometry3d& motion) {
+  for (const int index : Subtree(top)) {
+    Link& link = links[index];
+    if (link.joint) {
+      link.joint->anchor_m = motion * link.joint->anchor_m;
+      link.joint->axis = motion.linear() * link.joint->axis;
     }
-    link.origin_m = motion * link.origin_m;
+    link.frame = motion * link.frame;
     link.com_m = motion * link.com_m;
     link.inertia = motion.linear() * link.inertia * motion.linear().transpose();
-    for (auto* points : {&link.collision_points_m, &link.visual_points_m}) {
-      for (Vector3d& point : *points) point = motion * point;
-    }
   }
 }
 
-void Description::SetAngle(int link, size_t index, double angle_rad) {
-  SourceJoint& joint = links[link].joints[index];
-  const Eigen::AngleAxisd turn(angle_rad - std::exchange(joint.angle_rad, angle_rad), joint.axis);
-  Move(link, index + 1,
-       Eigen::Translation3d(joint.anchor_m) * turn * Eigen::Translation3d(-joint.anchor_m));
+void Description::SetAngle(int link, double angle_rad) {
+  SourceJoint& hinge = joint(link);
+  const Eigen::AngleAxisd turn(angle_rad - std::exchange(hinge.angle_rad, angle_rad), hinge.axis);
+  Move(link, Eigen::Translation3d(hinge.anchor_m) * turn * Eigen::Translation3d(-hinge.anchor_m));
+}
+
+void Description::SetAngleOfPair(int link, double angle_rad, double margin_rad) {
+  const auto within = [&](const SourceJoint& hinge, double turn_rad) {
+    if (!hinge.range_rad) return turn_rad;
+    const auto [lower, upper] = *hinge.range_rad;
+    const double margin = std::min(margin_rad, (upper - lower) / 4);
+    return std::clamp(hinge.angle_rad + turn_rad, lower + margin, upper - margin) - hinge.angle_rad;
+  };
+  const SourceJoint& own = joint(link);
+  const bool paired = own.mirror >= 0 && own.mirror != link;
+  double turn_rad = angle_rad - own.angle_rad;
+  if (paired) turn_rad = own.mirror_sign * within(joint(own.mirror), own.mirror_sign * turn_rad);
+  turn_rad = within(own, turn_rad);
+  if (paired)
+    SetAngle(own.mirror,
+             joint(own.mirror).angle_rad + within(joint(own.mirror), own.mirror_sign * turn_rad));
+  SetAngle(link, own.angle_rad + turn_rad);
+}
+
+bool IsNamedImu(std::string_view name) {
+  static const std::regex kImu("(^|[^a-zA-Z])(imu|IMU)|Imu");
+  return name.size() < 200 && std::regex_search(name.begin(), name.end(), kImu);
+}
+
+std::string Listed(std::span<const std::string> names) {
+  constexpr size_t kMost = 12;
+  if (names.size() <= kMost) return absl::StrJoin(names, ", ");
+  return absl::StrCat(absl::StrJoin(names.first(kMost), ", "), " and ", names.size() - kMost,
+                      " more");
 }
 
 bool IsPossible(const Matrix3d& inertia) {

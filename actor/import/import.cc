@@ -1,34 +1,49 @@
 #include "actor/import/import.h"
 
 #include "absl/strings/str_format.h"
-#include "actor/import/crouch.h"
 #include "actor/import/mjcf_reader.h"
 #include "actor/import/mjcf_writer.h"
 #include "actor/import/robot_file.h"
+#include "actor/import/source_comparison.h"
+#include "actor/import/starter_task.h"
 #include "actor/import/urdf_reader.h"
 #include "actor/model/joints.h"
+#include "actor/model/xml_file.h"
 #include "common/task/yaml_writer.h"
 
 namespace stride {
 
 namespace {
 
+// The first element that xacro should have replaced, or null.
+const tinyxml2::XMLElement* FindXacro(const tinyxml2::XMLElement* element) {
+  const std::string_view name = element->Name();
+  if (name.starts_with("xacro:")) return element;
+  if (name == "gazebo") return nullptr;
+  for (const auto* attribute = element->FirstAttribute(); attribute != nullptr;
+       attribute = attribute->Next()) {
+    if (absl::StrContains(attribute->Value(), "${")) return element;
+  }
+  for (const auto* child = element->FirstChildElement(); child != nullptr;
+       child = child->NextSiblingElement()) {
+    if (const auto* found = FindXacro(child)) return found;
+  }
+  return nullptr;
+}
+
 absl::StatusOr<Description> ReadDescription(const Path& path) {
-  ABSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, 32 << 20));
+  ABSL_ASSIGN_OR_RETURN(const std::string text, ReadXmlText(path));
   tinyxml2::XMLDocument document;
   if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS ||
       document.RootElement() == nullptr) {
     return Invalid(path.string(), ":", std::max(1, document.ErrorLineNum()),
-                   ": not well-formed XML in UTF-8 (",
+                   ": not well-formed XML (",
                    document.Error() ? document.ErrorName() : "no element, or a NUL byte", ")");
   }
   const tinyxml2::XMLElement* root = document.RootElement();
-  for (const auto* child = root->FirstChildElement(); child != nullptr;
-       child = child->NextSiblingElement()) {
-    if (std::string_view(child->Name()).starts_with("xacro:")) {
-      return Invalid(path.string(), ":", child->GetLineNum(),
-                     ": this is a xacro file. Expand it first: xacro FILE > robot.urdf");
-    }
+  if (const auto* left = FindXacro(root)) {
+    return Invalid(path.string(), ":", left->GetLineNum(), ": <", left->Name(),
+                   "> is still in xacro's terms. Expand the file first: xacro FILE > robot.urdf");
   }
   if (std::string_view(root->Name()) == "mujoco") return ReadMjcf(path);
   if (std::string_view(root->Name()) == "robot") return ReadUrdf(path, *root);
@@ -36,59 +51,68 @@ absl::StatusOr<Description> ReadDescription(const Path& path) {
                  ": expected URDF's <robot> or MJCF's <mujoco>, but found ", Quoted(root->Name()));
 }
 
-std::string StarterTask(const Anatomy& anatomy) {
-  const double size = anatomy.leg_m / kTunedLegM;
+template <typename Joint>
+std::string DescribeJoint(const Joint& joint, std::string_view pose, double angle_rad) {
+  const bool has_role = joint.role() != v1::JOINT_ROLE_OTHER,
+             has_twin = joint.side() != v1::SIDE_MIDDLE && joint.has_mirror();
   return absl::StrFormat(
-      R"(# The quick recipe, scaled to this robot. `stride check` tests any change in a second.
-extend: x2-walk
-robot: robot.yaml
+      "%s%s: %s %g rad, kp %g, kd %g%s", joint.name(),
+      has_role ? " is the " + RoleName(joint.role()) : "", pose, angle_rad, joint.kp(), joint.kd(),
+      has_twin ? absl::StrCat(", mirrored by ", joint.mirror_sign() < 0 ? "-" : "", joint.mirror())
+               : "");
+}
 
-physics: {welded_joints: []} # Name light joints here, such as [wrists], to train faster.
-gait: {period_base_s: %.2f}
-reward:
-  terms:
-    base_height: {target: 0} # The rest pose's.
-    feet_arc: {target: %.3f, std: %.3f}
-    feet_crossing: {target: %.3f}
-randomization:
-  trunk_added_mass_kg: [%.2g, %.2g]
-)",
-      0.52 * std::sqrt(size), std::max(0.045, 0.06 * size), std::max(0.03, 0.04 * size),
-      1.3 * anatomy.soles_m[0].center().y(), -2 * anatomy.mass_kg / kTunedMassKg,
-      2 * anatomy.mass_kg / kTunedMassKg);
+std::vector<std::string> Findings(const Anatomy& anatomy, const v1::Robot& robot) {
+  const Sole& sole = anatomy.soles[0];
+  std::vector<std::string> notes = {
+      absl::StrFormat(
+          "%s weighs %.2f kg, and its legs are %.2f m long; %d joints move and %d are held",
+          robot.name(), anatomy.mass_kg, anatomy.leg_m, robot.joints_size(),
+          robot.frozen_joints_size()),
+      absl::StrFormat(
+          "the feet are %s and %s (--feet), with %s", robot.left_foot(), robot.right_foot(),
+          sole.IsPoint()
+              ? absl::StrFormat("balls of radius %.3f m for soles", sole.radius_m)
+              : absl::StrFormat("soles of %.3f by %.3f m", sole.size_m.x(), sole.size_m.y())),
+      absl::StrCat("the IMU measures in the frame of ", anatomy.imu.name, " (--imu)",
+                   robot.has_imu_site()
+                       ? ", and the robot library turns its readings into the base's"
+                       : "")};
+  for (const v1::Joint& joint : robot.joints()) {
+    if (joint.side() != v1::SIDE_RIGHT)
+      notes.push_back(DescribeJoint(joint, "rest", joint.rest_rad()));
+  }
+  for (const v1::FrozenJoint& joint : robot.frozen_joints()) {
+    if (joint.side() != v1::SIDE_RIGHT || !joint.has_mirror())
+      notes.push_back(DescribeJoint(joint, "held at", joint.position_rad()));
+  }
+  std::ranges::copy(anatomy.body.notes, std::back_inserter(notes));
+  return notes;
 }
 
 }  // namespace
 
-absl::StatusOr<ImportedRobot> ImportRobot(const Path& model, std::span<const std::string> keep) {
+absl::StatusOr<Importer> Importer::Read(const Path& model, const ImportChoices& choices) {
   ABSL_ASSIGN_OR_RETURN(Description description, ReadDescription(model));
-  absl::StatusOr<Anatomy> anatomy = Analyze(std::move(description), keep);
-  ABSL_RETURN_IF_ERROR(At(model.string(), anatomy.status()));
-  Crouch(&*anatomy);
-  const v1::Robot robot = DescribeRobot(&*anatomy);
-  const Vector3d sole_m = anatomy->soles_m[0].sizes();
-  std::vector<std::string> notes = {
-      absl::StrFormat(
-          "%s weighs %.2f kg, and its legs are %.2f m long; %d joints move and %d are held",
-          robot.name(), anatomy->mass_kg, anatomy->leg_m, robot.joints_size(),
-          robot.frozen_joints_size()),
-      absl::StrFormat("the base, where the IMU must be, is %s; the feet are %s and %s, with soles "
-                      "of %.3f by %.3f m",
-                      robot.imu_link(), robot.left_foot(), robot.right_foot(), sole_m.x(),
-                      sole_m.y())};
-  for (const v1::Joint& joint : robot.joints()) {
-    if (joint.side() == v1::SIDE_RIGHT) continue;
-    notes.push_back(absl::StrFormat("%s is the %s: rest %g rad, kp %g, kd %g, mirrored by %s%s",
-                                    joint.name(), RoleName(joint.role()), joint.rest_rad(),
-                                    joint.kp(), joint.kd(), joint.mirror_sign() < 0 ? "-" : "",
-                                    joint.mirror()));
-  }
-  if (anatomy->body.unreadable_meshes > 0) {
-    notes.push_back(absl::StrCat("went on without ", anatomy->body.unreadable_meshes,
-                                 " meshes that are missing or cannot be read"));
-  }
-  std::ranges::copy(anatomy->body.notes, std::back_inserter(notes));
-  return ImportedRobot{WriteMjcf(*anatomy), ToYaml(robot), StarterTask(*anatomy), std::move(notes)};
+  // These names say nothing of the robot.
+  if (description.name.empty() || description.name == "MuJoCo Model" || description.name == "scene")
+    description.name = model.stem();
+  ABSL_ASSIGN_OR_RETURN(Anatomy anatomy, Analyze(std::move(description), choices, model.string()));
+  Importer importer;
+  importer.anatomy_ = std::make_shared<const Anatomy>(std::move(anatomy));
+  importer.choices_ = choices;
+  return importer;
+}
+
+absl::StatusOr<ImportedRobot> Importer::Propose(const ImportTuning& tuning) const {
+  Anatomy anatomy = *anatomy_;
+  ABSL_ASSIGN_OR_RETURN(const ProposedRobot proposed, ProposeRobot(choices_, tuning, &anatomy));
+  const v1::Robot& robot = proposed.robot;
+  ImportedRobot imported{WriteMjcf(anatomy, robot),           ToYaml(robot),
+                         StarterTask(anatomy, robot, tuning), Findings(anatomy, robot),
+                         GaitPeriodS(anatomy, tuning),        proposed.has_guessed_gains};
+  ABSL_ASSIGN_OR_RETURN(imported.notes.emplace_back(), CompareWithSource(anatomy, imported.mjcf));
+  return imported;
 }
 
 }  // namespace stride

@@ -7,9 +7,9 @@
 
 namespace stride {
 
-// A self-contained model with the frozen links merged, primitive shapes, and the same total mass.
-// Every body's frame is parallel to the root's.
-std::string WriteMjcf(const Anatomy& anatomy);
+// A self-contained model with fixed links merged, primitive shapes, and the same total mass. In the
+// rest pose, every body's frame is parallel to the base's.
+std::string WriteMjcf(const Anatomy& anatomy, const v1::Robot& robot);
 
 }  // namespace stride
 

@@ -1,6 +1,9 @@
 #include "actor/import/robot_file.h"
 
+#include <map>
+
 #include "absl/strings/str_format.h"
+#include "actor/model/joints.h"
 #include "common/task/task_loader.h"
 
 namespace stride {
@@ -9,114 +12,207 @@ namespace {
 
 constexpr double kGravityMPerS2 = 9.81;
 constexpr double kGuessedSpeedRadPerS = 20;
-
-double TwoDigits(double value) { return std::stod(absl::StrFormat("%.2g", value)); }
+// Damping that is computed at the simulation's rate needs this long a time constant to act on.
+constexpr double kShortestDampingS = 0.004;
 
 bool IsAnkle(v1::JointRole role) {
   return role == v1::JOINT_ROLE_ANKLE_PITCH || role == v1::JOINT_ROLE_ANKLE_ROLL;
 }
 
-// Gains and missing limits are multiples of `scale_nm`, as on robots known to walk.
-void DescribeMovingJoints(double scale_nm, Anatomy* anatomy, v1::Robot* robot) {
-  std::map<std::string, int> guessed;
-  for (const MovingJoint& moving : anatomy->joints) {
-    SourceJoint& source = (*anatomy)[moving];
-    const bool ankle = IsAnkle(moving.role), knee = moving.role == v1::JOINT_ROLE_KNEE;
+struct Drive {
+  double kp, kd, torque_nm, speed_rad_s;
+};
+
+class Proposer {
+ public:
+  Proposer(const ImportTuning& tuning, Anatomy* anatomy)
+      : tuning_(tuning),
+        anatomy_(*anatomy),
+        body_(anatomy->body),
+        time_(std::sqrt(anatomy->size())) {}
+
+  absl::Status TakeGains(std::span<const std::string> flags) {
+    std::vector<int> all = anatomy_.DrivenJoints();
+    std::ranges::copy(anatomy_.HeldJoints(), std::back_inserter(all));
+    for (const std::string& flag : flags) {
+      ABSL_ASSIGN_OR_RETURN(const StatedGains gains, ParseGains("--gains", flag));
+      ABSL_ASSIGN_OR_RETURN(const auto chosen, Choose(body_, all, "--gains", gains.joints));
+      for (const int link : chosen) stated_[link] = {gains.kp, gains.kd};
+    }
+    return absl::OkStatus();
+  }
+
+  template <typename Joint>
+  void Describe(int link, Joint* out) {
+    const SourceJoint& joint = body_.joint(link);
+    const Drive drive = DriveOf(link);
+    out->set_name(AsUtf8(joint.name));
+    out->set_role(joint.role);
+    out->set_side(joint.side);
+    out->set_kp(drive.kp);
+    out->set_kd(drive.kd);
+    out->set_torque_limit_nm(drive.torque_nm);
+    out->set_speed_limit_rad_s(drive.speed_rad_s);
+    if (joint.mirror < 0) return;
+    out->set_mirror(AsUtf8(body_.joint(joint.mirror).name));
+    out->set_mirror_sign(joint.mirror_sign);
+  }
+
+  void NoteGuesses() {
+    for (const auto& [what, names] : guessed_)
+      body_.notes.push_back(absl::StrCat("the file lacks figures, so ", names.size(),
+                                         " joints have guessed ", what, ": ", Listed(names)));
+    if (!too_soft_.empty())
+      body_.notes.push_back(
+          "these servos' gains in the file are too soft for their load, and are not used: " +
+          Listed(too_soft_));
+  }
+
+  bool has_guessed_gains() const { return has_guessed_gains_; }
+
+ private:
+  // The stiffness and the torque that suit the joint's load.
+  std::pair<double, double> NeedsOf(int link) const {
+    const SourceJoint& joint = body_.joint(link);
+    const double weight_times_leg_nm = anatomy_.mass_kg * kGravityMPerS2 * anatomy_.leg_m;
+    if (anatomy_.IsInLeg(link)) {
+      // As on robots that are known to walk.
+      const auto [stiffness, torque] = IsAnkle(joint.role)                 ? std::pair(0.16, 0.25)
+                                       : joint.role == v1::JOINT_ROLE_KNEE ? std::pair(0.58, 0.7)
+                                                                           : std::pair(0.45, 0.5);
+      return {stiffness * weight_times_leg_nm, torque * weight_times_leg_nm};
+    }
+    // A joint above the legs carries the rest of the robot.
+    Lump load{.com_m = joint.anchor_m};
+    const bool is_above_legs = body_.IsUnder(anatomy_.foot(0), link);
+    for (int other = 0; other < body_.size(); ++other) {
+      if (body_.IsUnder(other, link) != is_above_legs) load.Add(body_.links[other]);
+    }
+    // Held out level it sags by a tenth of a radian, and it swings well above the gait's rate.
+    const double torque_nm = load.mass_kg * kGravityMPerS2 * (load.com_m - joint.anchor_m).norm();
+    const double kp =
+        std::max({10 * torque_nm, (load.InertiaAbout(joint) + joint.armature) * Square(18 / time_),
+                  0.01 * weight_times_leg_nm});
+    return {std::min(kp, 1.5 * weight_times_leg_nm),
+            std::max(3 * torque_nm, 0.02 * weight_times_leg_nm)};
+  }
+
+  Drive DriveOf(int link) {
+    SourceJoint& joint = body_.joint(link);
     const auto given_or = [&](const char* what, double given, double guess) {
-      if (given <= 0) ++guessed[what];
+      if (given <= 0) guessed_[what].push_back(joint.name);
       return given > 0 ? given : TwoDigits(guess);
     };
-    v1::Joint* joint = robot->add_joints();
-    joint->set_name(AsUtf8(source.name));
-    joint->set_role(moving.role);
-    joint->set_side(moving.side);
-    joint->set_rest_rad(moving.rest_rad);
-    joint->set_torque_limit_nm(given_or("torque limits", source.torque_nm,
-                                        scale_nm * (ankle  ? 0.25
-                                                    : knee ? 0.7
-                                                           : 0.5)));
-    joint->set_speed_limit_rad_s(
-        given_or("speed limits", source.speed_rad_s, kGuessedSpeedRadPerS));
-    joint->set_kp(TwoDigits(std::min(scale_nm * (ankle  ? 0.16
-                                                 : knee ? 0.58
-                                                        : 0.45),
-                                     4 * joint->torque_limit_nm())));
-    double kd = joint->kp() * std::sqrt(anatomy->leg_m / kTunedLegM) / (ankle ? 18 : 30);
-    // Damping computed at 500 Hz needs inertia to act on.
-    source.armature = given_or("rotor inertias", source.armature, 0.004 * kd);
-    if (ankle || moving.role == v1::JOINT_ROLE_OTHER) kd = std::min(kd, source.armature / 0.003);
-    joint->set_kd(TwoDigits(kd));
-    joint->set_mirror(AsUtf8((*anatomy)[anatomy->joints[moving.mirror]].name));
-    joint->set_mirror_sign(moving.mirror_sign);
-    if (!source.range_rad) ++guessed["unlimited ranges"];
-  }
-  for (const auto& [what, count] : guessed)
-    anatomy->body.notes.push_back(
-        absl::StrCat("the file lacks figures, so ", count, " joints have guessed ", what));
-}
-
-void DescribeHeldJoints(double scale_nm, Anatomy* anatomy, v1::Robot* robot) {
-  for (const MovingJoint& held : anatomy->held) {
-    SourceJoint& source = (*anatomy)[held];
-    v1::FrozenJoint* joint = robot->add_frozen_joints();
-    joint->set_name(AsUtf8(source.name));
-    joint->set_role(held.role);
-    joint->set_side(held.side);
-    joint->set_position_rad(source.angle_rad);
-    joint->set_torque_limit_nm(source.torque_nm > 0 ? source.torque_nm
-                                                    : TwoDigits(0.05 * scale_nm));
-    joint->set_speed_limit_rad_s(source.speed_rad_s > 0 ? source.speed_rad_s
-                                                        : kGuessedSpeedRadPerS);
-    const double kp = 1.5 * joint->torque_limit_nm();
-    if (source.armature <= 0) source.armature = TwoDigits(0.004 * kp / 30);
-    // Gains computed at 200 Hz need inertia to act on: at least the rotor's and the link's own.
-    const double inertia_kg_m2 =
-        source.armature + source.axis.dot(anatomy->body.links[held.link].inertia * source.axis);
-    joint->set_kd(TwoDigits(std::min(kp / 30, inertia_kg_m2 / 0.004)));
-    joint->set_kp(TwoDigits(std::min(kp, 150 * joint->kd())));
-    if (held.mirror >= 0 && anatomy->held[held.mirror].mirror == &held - anatomy->held.data()) {
-      joint->set_mirror(AsUtf8((*anatomy)[anatomy->held[held.mirror]].name));
-      joint->set_mirror_sign(held.mirror_sign);
+    // A pair gets the same gains.
+    const bool is_paired = joint.side == v1::SIDE_RIGHT && joint.mirror >= 0;
+    const auto [needed_kp, needed_nm] = NeedsOf(is_paired ? joint.mirror : link);
+    Drive drive{0, 0, std::max(0.01, given_or("torque limits", joint.torque_nm, needed_nm)),
+                given_or("speed limits", joint.speed_rad_s, kGuessedSpeedRadPerS)};
+    const bool is_leg = anatomy_.IsInLeg(link) && joint.use == SourceJoint::Use::kDriven;
+    const double response_s = time_ / (IsAnkle(joint.role) ? 18 : 30);
+    const bool has_own = joint.kp > 0.1 * std::min(needed_kp, 4 * drive.torque_nm);
+    if (joint.kp > 0 && !has_own && !stated_.contains(link)) too_soft_.push_back(joint.name);
+    if (stated_.contains(link)) {
+      std::tie(drive.kp, drive.kd) = stated_.at(link);
+    } else if (has_own) {
+      drive.kp = std::min(joint.kp, 1e5);
+      drive.kd = std::clamp(joint.kd, 0.0, 1e4);
+    } else {
+      // A gearbox's own damping slows the joint, unless the spring is stiff enough to overcome it.
+      const double kp = std::max(std::min(needed_kp, (is_leg ? 4 : 10) * drive.torque_nm),
+                                 12 * joint.damping / time_);
+      drive.kp = std::max(0.01, TwoDigits(kp * (is_leg ? tuning_.stiffness : 1)));
+      has_guessed_gains_ |= is_leg;
     }
+    const bool guesses_kd = !stated_.contains(link) && drive.kd == 0;
+    // The drive keeps some damping, since that is all that acts after a fault if the file is wrong.
+    if (guesses_kd)
+      drive.kd =
+          std::max(has_own ? 0 : drive.kp * response_s / 4, drive.kp * response_s - joint.damping);
+    if (joint.Moves())
+      joint.armature =
+          given_or("rotor inertias", joint.armature, kShortestDampingS * drive.kp * response_s);
+    if (guesses_kd && joint.Moves()) {
+      const bool is_light = !is_leg || IsAnkle(joint.role);
+      const double inertia_kg_m2 =
+          joint.armature + joint.axis.dot(body_.links[link].inertia * joint.axis);
+      if (is_light) drive.kd = std::min(drive.kd, inertia_kg_m2 / (0.75 * kShortestDampingS));
+      if (!is_leg && !has_own)
+        drive.kp = std::clamp(TwoDigits(150 * (drive.kd + joint.damping)), 0.01, drive.kp);
+    }
+    if (guesses_kd) drive.kd = TwoDigits(drive.kd);
+    if (is_leg && !joint.range_rad) guessed_["unlimited ranges"].push_back(joint.name);
+    return drive;
   }
-}
+
+  const ImportTuning tuning_;
+  const Anatomy& anatomy_;
+  Description& body_;
+  const double time_;
+  std::map<int, std::pair<double, double>> stated_;
+  std::map<std::string, std::vector<std::string>> guessed_;
+  std::vector<std::string> too_soft_;
+  bool has_guessed_gains_ = false;
+};
 
 // The heaviest of the base and the links that the waist turns.
-int FindChest(const Anatomy& anatomy) {
+int FindChest(const Description& body) {
   std::map<int, double> masses_kg;
-  for (int i = 0; const Link& link : anatomy.body.links)
-    masses_kg[anatomy.GroupOf(i++)] += link.mass_kg;
+  for (int link = 0; link < body.size(); ++link)
+    masses_kg[body.GroupOf(link)] += body.links[link].mass_kg;
   int chest = 0;
-  for (const MovingJoint& joint : anatomy.held) {
-    const bool is_waist =
-        joint.role >= v1::JOINT_ROLE_WAIST_YAW && joint.role <= v1::JOINT_ROLE_WAIST_ROLL;
-    if (is_waist && masses_kg[joint.link] > masses_kg[chest]) chest = joint.link;
+  for (const int link : body.MovingJoints()) {
+    const v1::JointRole role = body.joint(link).role;
+    if (role >= v1::JOINT_ROLE_WAIST_YAW && role <= v1::JOINT_ROLE_WAIST_ROLL &&
+        masses_kg[link] > masses_kg[chest])
+      chest = link;
   }
   return chest;
 }
 
+double Tidy(double angle_rad) { return std::round(angle_rad * 1e6) / 1e6 + 0.0; }
+
 }  // namespace
 
-v1::Robot DescribeRobot(Anatomy* anatomy) {
-  const auto name = [&](int link) { return AsUtf8(anatomy->body.links[link].name); };
+double TwoDigits(double value) { return std::stod(absl::StrFormat("%.2g", value)); }
+
+Matrix3d BaseFromImu(const Anatomy& anatomy) {
+  return anatomy.body.links[anatomy.imu.link].frame.linear() * anatomy.imu.link_from_frame;
+}
+
+absl::StatusOr<ProposedRobot> ProposeRobot(const ImportChoices& choices, const ImportTuning& tuning,
+                                           Anatomy* anatomy) {
+  const Description& body = anatomy->body;
+  const auto name = [&](int link) { return AsUtf8(body.links[link].name); };
   v1::Robot robot;
-  robot.set_name(anatomy->body.name.empty() ? "robot" : AsUtf8(anatomy->body.name));
+  robot.set_name(AsUtf8(body.name));
   robot.set_model("robot.xml");
-  robot.set_imu_link(name(0));
-  robot.set_left_foot(name(anatomy->feet[0]));
-  robot.set_right_foot(name(anatomy->feet[1]));
-  robot.add_trunk_links(name(0));
-  if (const int chest = FindChest(*anatomy); chest != 0) {
+  robot.set_imu_link(name(anatomy->base));
+  if (body.GroupOf(anatomy->imu.link) != 0 || !BaseFromImu(*anatomy).isIdentity(1e-3))
+    robot.set_imu_site(AsUtf8(anatomy->imu.name));
+  robot.set_left_foot(name(anatomy->foot(0)));
+  robot.set_right_foot(name(anatomy->foot(1)));
+  robot.add_trunk_links(robot.imu_link());
+  if (const int chest = FindChest(body); chest != 0) {
     robot.add_trunk_links(name(chest));
     robot.set_payload_link(name(chest));
   }
-  for (const MovingJoint& joint : anatomy->joints) {
-    if (!IsAnkle(joint.role)) robot.add_penalized_links(name(joint.link));
+  Proposer proposer(tuning, anatomy);
+  ABSL_RETURN_IF_ERROR(proposer.TakeGains(choices.gains));
+  for (const int link : anatomy->DrivenJoints()) {
+    v1::Joint* joint = robot.add_joints();
+    proposer.Describe(link, joint);
+    joint->set_rest_rad(Tidy(body.joint(link).angle_rad));
+    if (anatomy->IsInLeg(link) && !anatomy->IsInFoot(link) && !IsAnkle(joint->role()))
+      robot.add_penalized_links(name(link));
   }
-  const double weight_times_leg_nm = anatomy->mass_kg * kGravityMPerS2 * anatomy->leg_m;
-  DescribeMovingJoints(weight_times_leg_nm, anatomy, &robot);
-  DescribeHeldJoints(weight_times_leg_nm, anatomy, &robot);
-  return robot;
+  for (const int link : anatomy->HeldJoints()) {
+    v1::FrozenJoint* joint = robot.add_frozen_joints();
+    proposer.Describe(link, joint);
+    joint->set_position_rad(Tidy(body.joint(link).angle_rad));
+  }
+  proposer.NoteGuesses();
+  return ProposedRobot{robot, proposer.has_guessed_gains()};
 }
 
 }  // namespace stride

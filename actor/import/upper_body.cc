@@ -17,38 +17,60 @@ constexpr Roles kShoulder{v1::JOINT_ROLE_SHOULDER_ROLL, v1::JOINT_ROLE_SHOULDER_
 constexpr Roles kWrist{v1::JOINT_ROLE_WRIST_ROLL, v1::JOINT_ROLE_WRIST_PITCH,
                        v1::JOINT_ROLE_WRIST_YAW};
 
-v1::JointRole RoleOf(const Anatomy& anatomy, const MovingJoint& joint) {
+// The joint whose line is furthest from both the shoulder and the hand.
+int ElbowOf(const Description& body, int shoulder) {
+  std::vector<int> arm = body.Subtree(shoulder);
+  const Vector3d top_m = body.joint(shoulder).anchor_m;
+  const Vector3d hand_m =
+      body.links[std::ranges::max(
+                     arm, {}, [&](int link) { return (body.links[link].com_m - top_m).norm(); })]
+          .com_m;
+  std::erase_if(arm, [&](int link) { return body.GroupOf(link) != link; });
+  return std::ranges::max(arm, {}, [&](int link) {
+    const SourceJoint& joint = body.joint(link);
+    return std::min(joint.DistanceM(top_m), joint.DistanceM(hand_m));
+  });
+}
+
+// The joints that carry it have their roles already.
+v1::JointRole RoleOf(const Anatomy& anatomy, int link) {
   const Description& body = anatomy.body;
-  if (anatomy.IsInFoot(joint.link)) return v1::JOINT_ROLE_OTHER;
+  const SourceJoint& joint = body.joint(link);
+  if (anatomy.IsInLeg(link) || joint.mirror < 0) return v1::JOINT_ROLE_OTHER;
   int axis = 0;
-  anatomy[joint].axis.cwiseAbs().maxCoeff(&axis);
-  const auto is_sided = [](const MovingJoint& other) { return other.side != v1::SIDE_MIDDLE; };
-  if (!is_sided(joint)) {
-    if (joint.mirror < 0) return v1::JOINT_ROLE_OTHER;
-    const auto is_carried_limb = [&](const MovingJoint& other) {
-      return is_sided(other) && body.IsUnder(other.link, joint.link);
+  joint.axis.cwiseAbs().maxCoeff(&axis);
+  const auto is_sided = [&](int other) {
+    return body.links[other].joint && body.joint(other).side != v1::SIDE_MIDDLE;
+  };
+  // From the trunk outward.
+  std::vector<int> above;
+  for (int other = link; (other = body.GroupOf(body.links[other].parent)) > 0;) {
+    const v1::JointRole role = body.joint(other).role;
+    if (is_sided(link) && std::ranges::count(kHead, role) > 0) return v1::JOINT_ROLE_OTHER;
+    if (is_sided(other)) above.insert(above.begin(), other);
+  }
+  if (!is_sided(link)) {
+    const auto is_limb = [&](int other) {
+      return is_sided(other) && body.Carried(other).mass_kg > 0.01 * anatomy.mass_kg;
     };
-    const bool is_low =
-        anatomy[joint].anchor_m.z() - anatomy.soles_m[0].min().z() < 1.4 * anatomy.leg_m;
-    return (is_low || std::ranges::any_of(anatomy.held, is_carried_limb) ? kWaist : kHead)[axis];
+    const bool is_waist = body.Carried(link).mass_kg > 0.3 * anatomy.mass_kg ||
+                          std::ranges::any_of(body.Subtree(link), is_limb);
+    return (is_waist ? kWaist : kHead)[axis];
   }
-  // The joints of this arm that are nearer the trunk come earlier in the list.
-  std::vector<const MovingJoint*> above;
-  for (const MovingJoint* other = anatomy.held.data(); other != &joint; ++other) {
-    if (is_sided(*other) && body.IsUnder(joint.link, other->link)) above.push_back(other);
-  }
-  const auto elbow = std::ranges::find(above, v1::JOINT_ROLE_ELBOW, &MovingJoint::role);
+  const auto elbow = std::ranges::find(above, v1::JOINT_ROLE_ELBOW,
+                                       [&](int other) { return body.joint(other).role; });
   if (elbow != above.end()) return above.end() - elbow <= 3 ? kWrist[axis] : v1::JOINT_ROLE_OTHER;
-  const bool is_far =
-      !above.empty() &&
-      (anatomy[joint].anchor_m - anatomy[*above[0]].anchor_m).norm() > 0.2 * anatomy.leg_m;
-  return above.size() >= 3 || (is_far && axis == 1) ? v1::JOINT_ROLE_ELBOW : kShoulder[axis];
+  return !above.empty() && link == ElbowOf(body, above[0]) ? v1::JOINT_ROLE_ELBOW : kShoulder[axis];
 }
 
 }  // namespace
 
 void AssignUpperBodyRoles(Anatomy* anatomy) {
-  for (MovingJoint& joint : anatomy->held) joint.role = RoleOf(*anatomy, joint);
+  Description& body = anatomy->body;
+  for (const int link : body.MovingJoints()) {
+    if (body.joint(link).use == SourceJoint::Use::kHeld)
+      body.joint(link).role = RoleOf(*anatomy, link);
+  }
 }
 
 }  // namespace stride

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "common/task/schema.h"
 #include "common/task/task.h"
 
@@ -91,7 +93,7 @@ void ApplyTask(const v1::Control& control, std::span<JointSpec> joints) {
   }
 }
 
-// Poses and action scales must be `symmetric` only where training mirrors the policy.
+// Action scales must be `symmetric` only where training mirrors the policy.
 void PairMirrors(std::span<JointSpec> joints, bool symmetric, Diagnostics* diagnostics) {
   for (JointSpec& joint : joints) {
     if (!joint.driven && joint.mirror_name.empty()) continue;
@@ -108,9 +110,6 @@ void PairMirrors(std::span<JointSpec> joints, bool symmetric, Diagnostics* diagn
     } else if (joint.driven && !other->driven) {
       diagnostics->Add("control.joints", "drives ", Quoted(joint.name), " but not its mirror, ",
                        Quoted(other->name));
-    } else if (symmetric && joint.driven &&
-               std::abs(joint.rest_rad - joint.mirror_sign * other->rest_rad) > 1e-6) {
-      diagnostics->Add(joint.pose_key, "is not the mirror image of ", Quoted(other->name), "'s");
     } else if (symmetric && joint.driven && joint.action_scale_rad != other->action_scale_rad) {
       diagnostics->Add("control.action_scales_rad", Quoted(joint.name),
                        " needs the same scale as its mirror");
@@ -129,6 +128,16 @@ std::optional<double> ValueFor(const JointSpec& joint,
 
 std::string RoleName(int role) {
   return YamlName(v1::JointRole_descriptor()->FindValueByNumber(role));
+}
+
+absl::StatusOr<StatedGains> ParseGains(std::string_view flag, const std::string& text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::ByAnyChar("=,"));
+  StatedGains gains{parts[0]};
+  if (parts.size() != 3 || !absl::SimpleAtod(parts[1], &gains.kp) ||
+      !absl::SimpleAtod(parts[2], &gains.kd) ||
+      !(gains.kp > 0 && gains.kp <= 1e5 && gains.kd >= 0 && gains.kd <= 1e4))
+    return Invalid(flag, " ", Quoted(text), ": expected JOINTS=KP,KD, such as 'waist_*=300,3'");
+  return gains;
 }
 
 std::vector<std::string> RolesAndGroups() {

@@ -55,6 +55,13 @@ std::optional<double> ValueFor(const JointSpec& joint,
 // As a task writes it, such as "hip_yaw".
 std::string RoleName(int role);
 
+struct StatedGains {
+  std::string joints;
+  double kp = 0, kd = 0;
+};
+// From a flag's JOINTS=KP,KD.
+absl::StatusOr<StatedGains> ParseGains(std::string_view flag, const std::string& text);
+
 std::vector<std::string> RolesAndGroups();
 // Whether a task's name, role, group or pattern covers this joint.
 bool Covers(const std::string& choice, const JointSpec& joint);

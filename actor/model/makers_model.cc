@@ -6,9 +6,8 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
+#include "actor/model/base_frame.h"
 #include "actor/model/kinematics.h"
 #include "actor/model/model_file.h"
 #include "actor/model/sole_markers.h"
@@ -61,10 +60,13 @@ class Loader {
     ABSL_RETURN_IF_ERROR(Isolate());
     PrepareJoints();
     ABSL_ASSIGN_OR_RETURN(model_, CompileModel(spec()));
-    data_.reset(mj_makeData(model_.get()));
     AddUnknownJoints();
     ABSL_RETURN_IF_ERROR(ApplyHolds());
     Pose();
+    if (MoveRootToBase(*model_, *data_, Kinematics(own_), spec())) {
+      ABSL_ASSIGN_OR_RETURN(model_, CompileModel(spec()));
+      Pose();
+    }
     if (urdf_) ExcludeOverlaps();
     return MatchLinks();
   }
@@ -104,6 +106,7 @@ class Loader {
     for (mjsElement* field : ElementsOf(spec(), mjOBJ_HFIELD)) mjs_delete(spec(), field);
     mjs_addFreeJoint(root)->align = mjALIGNFREE_FALSE;
     robot_.set_imu_link(NameOf(root->element));
+    robot_.clear_imu_site();
     return absl::OkStatus();
   }
 
@@ -220,17 +223,13 @@ class Loader {
     if (joints.size() > kMaxJoints)
       return Invalid("it has more than ", kMaxJoints, " joints to drive and hold");
     for (const std::string& hold : request_.holds) {
-      const std::vector<std::string> parts = absl::StrSplit(hold, absl::ByAnyChar("=,"));
-      double kp = 0, kd = 0;
-      if (parts.size() != 3 || !absl::SimpleAtod(parts[1], &kp) ||
-          !absl::SimpleAtod(parts[2], &kd) || !(kp > 0 && kp <= 1e5 && kd >= 0 && kd <= 1e4))
-        return Invalid("--hold ", Quoted(hold), ": expected JOINTS=KP,KD, such as 'waist_*=300,3'");
+      ABSL_ASSIGN_OR_RETURN(const StatedGains gains, ParseGains("--hold", hold));
       int covered = 0;
       for (v1::FrozenJoint& joint : *robot_.mutable_frozen_joints()) {
         const JointSpec& listed = *std::ranges::find(joints, joint.name(), &JointSpec::name);
-        if (listed.driven || JointId(joint.name()) < 0 || !Covers(parts[0], listed)) continue;
-        joint.set_kp(kp);
-        joint.set_kd(kd);
+        if (listed.driven || JointId(joint.name()) < 0 || !Covers(gains.joints, listed)) continue;
+        joint.set_kp(gains.kp);
+        joint.set_kd(gains.kd);
         unknown_.insert(joint.name());
         guessed_.erase(joint.name());
         ++covered;
@@ -253,6 +252,7 @@ class Loader {
   }
 
   void Pose() {
+    data_.reset(mj_makeData(model_.get()));
     std::ranges::copy(std::array{0, 0, 0, 1, 0, 0, 0}, data_->qpos);
     for (const JointSpec& joint : Joints()) {
       if (const int id = JointId(joint.name); id >= 0)
@@ -283,8 +283,10 @@ class Loader {
     std::vector<std::string> reversed;
     for (const JointSpec& joint : own_.driven_joints()) {
       const int id = JointId(joint.name), own_id = own.dof_jntid[joint.dof_index];
-      if (Distance(VectorAt(data_->xanchor, id), VectorAt(rest.data()->xanchor, own_id)) >
-              0.3 * own_.rest_height_m ||
+      // A joint is a line, on which its anchor may be anywhere.
+      Vector3 apart_m = Minus(VectorAt(data_->xanchor, id), VectorAt(rest.data()->xanchor, own_id));
+      mju_cross(apart_m.data(), Vector3(apart_m).data(), data_->xaxis + 3 * id);
+      if (Norm(apart_m) > 0.3 * own_.rest_height_m ||
           mju_dot3(data_->xaxis + 3 * id, rest.data()->xaxis + 3 * own_id) < 0.7) {
         reversed.push_back(joint.name);
       }

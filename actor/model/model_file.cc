@@ -4,11 +4,28 @@
 #include <cmath>
 #include <set>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
+#include "actor/model/mesh_file.h"
+#include "actor/model/xml_file.h"
 #include "common/task/diagnostics.h"
 
 namespace stride {
+
+namespace {
+
+bool MujocoReads(const Path& file) {
+  if (file.empty()) return false;
+  TameMujoco();
+  const Owned<mjSpec> spec(mj_makeSpec());
+  mjsMesh* mesh = mjs_addMesh(spec.get(), nullptr);
+  mjs_setName(mesh->element, "mesh");
+  mjs_setString(mesh->file, file.c_str());
+  mesh->inertia = mjMESH_INERTIA_SHELL;
+  return Owned<mjModel>(mj_compile(spec.get(), nullptr)) != nullptr;
+}
+
+}  // namespace
 
 std::vector<mjsElement*> ElementsOf(const mjSpec* spec, mjtObj type) {
   std::vector<mjsElement*> elements;
@@ -35,7 +52,13 @@ mjsGeom* AddPlainGeom(mjsBody* body) {
 absl::StatusOr<Owned<mjSpec>> ParseModelFile(const Path& path) {
   TameMujoco();
   std::array<char, 1000> error{};
-  Owned<mjSpec> spec(mj_parseXML(path.c_str(), nullptr, error.data(), error.size()));
+  ABSL_ASSIGN_OR_RETURN(std::string text, ReadXmlText(path));
+  text = InPlainUrdf(std::move(text));
+  mjVFS files;
+  mj_defaultVFS(&files);
+  const absl::Cleanup release = [&] { mj_deleteVFS(&files); };
+  mj_addBufferVFS(&files, path.c_str(), text.data(), static_cast<int>(text.size()));
+  Owned<mjSpec> spec(mj_parseXML(path.c_str(), &files, error.data(), error.size()));
   if (spec == nullptr)
     return Invalid(path.string(), ": ", absl::StripAsciiWhitespace(error.data()));
   spec->compiler.fusestatic = spec->compiler.discardvisual = 0;
@@ -48,37 +71,6 @@ absl::StatusOr<Owned<mjModel>> CompileModel(mjSpec* spec) {
   return model;
 }
 
-Path FindMesh(const Path& path, std::string_view name, const Path& mesh_folder) {
-  const Path own_folder = std::filesystem::absolute(path).parent_path();
-  std::vector<Path> candidates;
-  absl::ConsumePrefix(&name, "file://");
-  if (absl::ConsumePrefix(&name, "package://")) {
-    // A package's root is some folder above the file, with or without the package's name.
-    for (Path folder = own_folder; folder.has_relative_path(); folder = folder.parent_path())
-      candidates.insert(candidates.end(),
-                        {folder / name, folder / name.substr(name.find('/') + 1)});
-  } else {
-    candidates = {own_folder / mesh_folder / name, own_folder / name};
-  }
-  if (!mesh_folder.empty()) candidates.push_back(own_folder / mesh_folder / Path(name).filename());
-  std::error_code ignored;
-  const auto found = std::ranges::find_if(candidates, [&](const Path& file) {
-    return std::filesystem::is_regular_file(file, ignored);
-  });
-  return found == candidates.end() ? Path() : *found;
-}
-
-Owned<mjModel> CompileMesh(const Path& file) {
-  if (file.empty()) return nullptr;
-  TameMujoco();
-  const Owned<mjSpec> spec(mj_makeSpec());
-  mjsMesh* mesh = mjs_addMesh(spec.get(), nullptr);
-  mjs_setName(mesh->element, "mesh");
-  mjs_setString(mesh->file, file.c_str());
-  mesh->inertia = mjMESH_INERTIA_SHELL;
-  return Owned<mjModel>(mj_compile(spec.get(), nullptr));
-}
-
 absl::StatusOr<std::vector<std::string>> DropUnreadableAssets(const Path& path, mjSpec* spec) {
   std::set<std::string> unreadable;
   for (mjsElement* element : ElementsOf(spec, mjOBJ_MESH)) {
@@ -87,12 +79,17 @@ absl::StatusOr<std::vector<std::string>> DropUnreadableAssets(const Path& path, 
     if (file.empty()) continue;
     const Path found = FindMesh(path, (spec->strippath ? file.filename() : file).string(),
                                 *spec->compiler.meshdir);
-    if (CompileMesh(found) != nullptr) {
+    if (mjs_getName(element)->empty()) mjs_setName(element, file.stem().c_str());
+    if (MujocoReads(found)) {
       mjs_setString(mesh->file, found.c_str());
-      continue;
+    } else if (std::optional<Mesh> read = ReadMesh(found)) {
+      mesh->file->clear();
+      *mesh->uservert = std::move(read->vertices);
+      *mesh->userface = std::move(read->faces);
+    } else {
+      unreadable.insert(*mjs_getName(element));
+      mjs_delete(spec, element);
     }
-    unreadable.insert(mjs_getName(element)->empty() ? file.stem().string() : *mjs_getName(element));
-    mjs_delete(spec, element);
   }
   spec->strippath = 0;
 
@@ -102,11 +99,13 @@ absl::StatusOr<std::vector<std::string>> DropUnreadableAssets(const Path& path, 
     if (!unreadable.contains(*geom->meshname)) continue;
     const mjsBody* body = mjs_getParent(element);
     const std::string& link = *mjs_getName(body->element);
-    if (link != "world" && !body->explicitinertial &&
+    if (link != "world" &&
+        (!body->explicitinertial || spec->compiler.inertiafromgeom == mjINERTIAFROMGEOM_TRUE) &&
         (std::isnan(geom->mass) ? geom->density : geom->mass) > 0) {
       diagnostics.AddAt(path.string(), "body " + Quoted(link),
                         "its mass comes from the mesh " + Quoted(*geom->meshname) +
-                            ", which cannot be read; supply that, or add an <inertial>");
+                            ", which cannot be read; supply that, or give the body an <inertial> "
+                            "and leave inertiafromgeom at auto");
     }
     mjs_delete(spec, element);
   }
@@ -137,10 +136,12 @@ double TorqueLimitNm(const mjModel& m, int joint) {
     const bool motor = m.actuator_gaintype[actuator] == mjGAIN_FIXED &&
                        m.actuator_biastype[actuator] == mjBIAS_NONE &&
                        m.actuator_ctrllimited[control];
-    const double force =
-        m.actuator_forcelimited[actuator] ? m.actuator_forcerange[2 * actuator + 1]
-        : motor ? m.actuator_ctrlrange[2 * control + 1] * m.actuator_gainprm[mjNGAIN * actuator]
-                : 0;
+    double force = m.actuator_forcelimited[actuator] ? m.actuator_forcerange[2 * actuator + 1] : 0;
+    if (motor) {
+      const double asked =
+          m.actuator_ctrlrange[2 * control + 1] * m.actuator_gainprm[mjNGAIN * actuator];
+      force = force > 0 ? std::min(force, std::abs(asked)) : asked;
+    }
     const double torque_nm = std::abs(force * m.actuator_gear[6 * m.actuator_outadr[actuator]]);
     if (torque_nm > 0 && (limit_nm == 0 || torque_nm < limit_nm)) limit_nm = torque_nm;
   }

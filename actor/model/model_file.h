@@ -21,13 +21,6 @@ mjsGeom* AddPlainGeom(mjsBody* body);
 absl::StatusOr<Owned<mjSpec>> ParseModelFile(const Path& path);
 absl::StatusOr<Owned<mjModel>> CompileModel(mjSpec* spec);
 
-// The file that a model at `path` means by this name, which may be a package:// or file:// address.
-// Empty if there is none.
-Path FindMesh(const Path& path, std::string_view name, const Path& mesh_folder = {});
-
-// A model of this mesh alone. Null if the file is missing, or not an STL or OBJ that can be read.
-Owned<mjModel> CompileMesh(const Path& file);
-
 // Removes textures, and the meshes that cannot be read with their shapes. Returns those meshes'
 // names. Refuses to remove one that a link's mass comes from.
 absl::StatusOr<std::vector<std::string>> DropUnreadableAssets(const Path& path, mjSpec* spec);

@@ -35,6 +35,11 @@ void ResolveBodies(const v1::Robot& robot, RobotModel* out, Diagnostics* diagnos
   };
   out->base = find("imu_link", robot.imu_link());
   out->payload = robot.has_payload_link() ? find("payload_link", robot.payload_link()) : out->base;
+  if (robot.has_imu_site()) {
+    out->imu_site = mj_name2id(&model, mjOBJ_SITE, robot.imu_site().c_str());
+    if (out->imu_site < 0)
+      diagnostics->Add("robot.imu_site", "the model has no site ", Quoted(robot.imu_site()));
+  }
   for (const std::string& name : robot.trunk_links())
     out->roles[find("trunk_links", name)].trunk = true;
   for (const std::string& name : robot.penalized_links())
@@ -108,6 +113,18 @@ void ResolveJoints(std::vector<JointSpec> joints, bool own_model, RobotModel* ou
   }
 }
 
+// A model is drawn symmetric, so a pose is too if each pair has moved alike from there.
+void CheckPoseIsSymmetric(const RobotModel& robot, Diagnostics* diagnostics) {
+  const auto moved_rad = [&](const JointSpec& joint) {
+    return joint.rest_rad - robot.nominal->qpos0[joint.qpos_index];
+  };
+  for (const JointSpec& joint : robot.driven_joints()) {
+    const JointSpec& other = robot.joints[joint.mirror];
+    if (std::abs(moved_rad(joint) - joint.mirror_sign * moved_rad(other)) > 1e-5)
+      diagnostics->Add(joint.pose_key, "is not the mirror image of that of ", Quoted(other.name));
+  }
+}
+
 // Compiles the model again, without the held joints that the task welds.
 absl::Status WeldChosen(const v1::TaskBundle& bundle, const v1::Physics& physics, RobotModel* out,
                         Diagnostics* diagnostics) {
@@ -138,13 +155,15 @@ void PlaceProbes(const v1::Task& task, RobotModel* out) {
   const mjModel& model = *out->nominal;
   const Kinematics rest(*out);
   const auto toward = [&](int body, const Vector3& direction) {
-    const auto [w, x, y, z] = QuaternionAt(rest.data()->xquat, body);
-    return Probe{body, Quaternion{w, -x, -y, -z}.BodyToWorld(direction)};
+    return Probe{body, QuaternionAt(rest.data()->xquat, body).WorldToBody(direction)};
   };
   out->probes.resize(Probe::kFirstSphere);
   for (int foot = 0; foot < 2; ++foot) {
     out->probes[Probe::kFoot + foot] = out->probes[Probe::kKnee + foot] = {out->feet[foot]};
-    out->probes[Probe::kAheadOfFoot + foot] = {out->feet[foot], {1, 0, 0}};
+    // A foot points along its own x, unless a maker has turned its frame.
+    const Vector3 ahead = QuaternionAt(rest.data()->xquat, out->feet[foot]).WorldToBody({1, 0, 0});
+    out->probes[Probe::kAheadOfFoot + foot] = {out->feet[foot],
+                                               ahead[0] > 0.95 ? Vector3{1, 0, 0} : ahead};
     out->probes[Probe::kAboveFoot + foot] = toward(out->feet[foot], {0, 0, 1});
   }
   out->probes[Probe::kTorso] = {out->payload};
@@ -196,6 +215,8 @@ absl::StatusOr<std::shared_ptr<RobotModel>> RobotModel::Build(const v1::TaskBund
   ResolveBodies(bundle.robot(), robot.get(), diagnostics);
   ResolveJoints(ListJoints(bundle, diagnostics), /*own_model=*/makers == nullptr, robot.get(),
                 diagnostics);
+  if (diagnostics->empty() && makers == nullptr && bundle.task().ppo().mirror() != v1::MIRROR_NONE)
+    CheckPoseIsSymmetric(*robot, diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
   ABSL_RETURN_IF_ERROR(WeldChosen(bundle, physics, robot.get(), diagnostics));
   robot->substeps =

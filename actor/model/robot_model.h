@@ -64,6 +64,8 @@ struct RobotModel {
   // For each body.
   std::vector<BodyRole> roles;
   int base = 0, payload = 0;
+  // A site, or -1 if the IMU measures in the base's frame.
+  int imu_site = -1;
   // Left, then right.
   std::array<int, 2> feet{};
   std::vector<SoleSphere> sole_spheres;

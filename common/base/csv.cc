@@ -63,7 +63,9 @@ std::optional<double> NumberIn(std::string_view cell) {
 
 std::string Plain(std::string_view name) {
   const std::vector<std::string> words =
-      absl::StrSplit(absl::AsciiStrToLower(name), absl::ByAnyChar(" _-/()[]"), absl::SkipEmpty());
+      absl::StrSplit(absl::StrReplaceAll(absl::AsciiStrToLower(name),
+                                         {{"°", " deg"}, {"degrees", "deg"}, {"radians", "rad"}}),
+                     absl::ByAnyChar(" _-/()[]#"), absl::SkipEmpty());
   return absl::StrJoin(words, "_");
 }
 

@@ -23,7 +23,8 @@ class CsvTable {
   int rows() const { return static_cast<int>(rows_.size()); }
   bool has_header() const { return !header_.empty(); }
   size_t width() const { return width_; }
-  // The column with one of these names. Case is ignored, and "X (m)" is "x_m".
+  // The column with one of these names. Case and NumPy's # are ignored, "X (m)" is "x_m", and ° is
+  // "deg".
   absl::StatusOr<size_t> Column(std::span<const std::string> names) const;
   absl::StatusOr<double> Number(int row, size_t column) const;
   // Such as "plan.csv:7".

@@ -68,8 +68,9 @@ struct Quaternion {
     return {w * q.w - x * q.x - y * q.y - z * q.z, w * q.x + x * q.w + y * q.z - z * q.y,
             w * q.y - x * q.z + y * q.w + z * q.x, w * q.z + x * q.y - y * q.x + z * q.w};
   }
+  Quaternion Inverse() const { return {w, -x, -y, -z}; }
   Vector3 WorldToBody(const Vector3& v) const { return Unrotated({w, x, y, z}, v); }
-  Vector3 BodyToWorld(const Vector3& v) const { return Quaternion{w, -x, -y, -z}.WorldToBody(v); }
+  Vector3 BodyToWorld(const Vector3& v) const { return Inverse().WorldToBody(v); }
 
   // The unit vector along gravity, in the body's frame.
   Vector3 Down() const {

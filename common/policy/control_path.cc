@@ -8,6 +8,7 @@
 
 #include "absl/strings/escaping.h"
 #include "common/base/numbers.h"
+#include "common/policy/imu_mounting.h"
 #include "common/policy/policy_stepper.h"
 #include "common/policy/reference.h"
 
@@ -49,6 +50,7 @@ absl::Status CheckJoints(const v1::PolicyInterface& interface) {
 
 absl::StatusOr<ControlPath> ControlPath::Create(v1::PolicyInterface interface) {
   ABSL_RETURN_IF_ERROR(CheckJoints(interface));
+  ABSL_RETURN_IF_ERROR(ImuMounting::Check(interface));
   if (!Between(interface.history(), 1, kMaxHistory) || interface.inputs().empty() ||
       interface.inputs_size() > kMaxInputs || !Between(interface.control_dt_s(), 1e-3, 0.2) ||
       !Between(interface.action_scale_rad(), 1e-3, 10) ||

@@ -54,6 +54,7 @@ struct Loader {
         return Invalid(place, ": more than ", kMaxExtendDepth, " tasks extend each other");
       }
       ABSL_RETURN_IF_ERROR(Merge(*found));
+      bundle.mutable_task()->clear_name();
     }
     const std::vector<std::string> inherited = SortedKeys(bundle.task().curricula());
     MergeYaml(document, path, "", true, bundle.mutable_task(), diagnostics);
@@ -138,7 +139,13 @@ absl::StatusOr<v1::TaskBundle> LoadTask(const Path& configs, const std::string& 
   ABSL_RETURN_IF_ERROR(LoadRobot(configs, loader.bundle.task().robot(), loader.robot_folder,
                                  &loader.bundle, diagnostics));
   ABSL_RETURN_IF_ERROR(loader.LoadReference());
-  loader.bundle.set_name(AsUtf8(path.stem().string()));
+  const v1::Task& task = loader.bundle.task();
+  if (task.name().starts_with('.') || absl::StrContains(task.name(), '/') ||
+      task.name().size() > 100)
+    diagnostics->Add("name",
+                     "it names a folder, so it may have 100 bytes, no / and no leading dot");
+  loader.bundle.set_name(task.has_name() ? task.name() : AsUtf8(path.stem().string()));
+  loader.bundle.mutable_task()->clear_name();
   CheckTask(loader.bundle, diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics->ToStatus());
   return std::move(loader.bundle);

@@ -23,6 +23,9 @@ namespace {
 
 // With the schema's fixed depth, this bounds the work that aliases can cause.
 constexpr size_t kMaxEntries = 256;
+constexpr int kMaxMerged = 16;
+
+using Entries = std::vector<std::pair<YAML::Node, YAML::Node>>;
 
 std::string Describe(const YAML::Node& node) {
   if (node.IsScalar()) return Quoted(node.Scalar());
@@ -120,18 +123,35 @@ class Reader {
   }
 
   void ForEachEntry(const YAML::Node& node, const std::string& key, const auto& visit) {
+    Entries entries;
+    int mappings = 0;
+    Collect(node, key, &entries, &mappings);
+    for (const auto& [name, value] : entries) visit(name, value);
+  }
+
+  // A mapping's own entries, and then those that its merge key adds.
+  void Collect(const YAML::Node& node, const std::string& key, Entries* entries, int* mappings) {
     if (!node.IsMap()) return Expected(node, key, "a mapping of keys to values");
-    if (node.size() > kMaxEntries) return Expected(node, key, "at most 256 entries");
+    if (node.size() + entries->size() > kMaxEntries || ++*mappings > kMaxMerged)
+      return Expected(node, key, "at most 256 entries, from at most 16 merged mappings");
     std::set<std::string> seen;
     for (const auto& entry : node) {
+      const auto is_named_alike = [&](const auto& earlier) {
+        return earlier.first.Scalar() == entry.first.Scalar();
+      };
       if (!entry.first.IsScalar()) {
         Expected(entry.first, key, "a key");
       } else if (!seen.insert(entry.first.Scalar()).second) {
         Fail(entry.first, key, absl::StrCat(Quoted(entry.first.Scalar()), " is given twice"));
-      } else {
-        visit(entry.first, entry.second);
+      } else if (entry.first.Scalar() != "<<" && std::ranges::none_of(*entries, is_named_alike)) {
+        entries->emplace_back(entry.first, entry.second);
       }
     }
+    if (!seen.contains("<<")) return;
+    const YAML::Node merged = node["<<"];
+    if (!merged.IsSequence()) return Collect(merged, key, entries, mappings);
+    for (size_t i = 0; i < merged.size() && *mappings <= kMaxMerged; ++i)
+      Collect(merged[i], key, entries, mappings);
   }
 
   void SetField(const YAML::Node& node, const std::string& key, Message* message,
@@ -212,8 +232,11 @@ class Reader {
         !absl::SimpleAtod(absl::StrReplaceAll(node.Scalar(), {{"_", ""}}), &value) ||
         !std::isfinite(value) || (whole && value != std::floor(value))) {
       Expected(node, key, whole ? "a whole number" : "a number");
-    } else if (const std::string compiled = BoundsProblem(bounds, value); !compiled.empty()) {
-      Fail(node, key, compiled);
+    } else if (whole && node.Scalar().ends_with(".000")) {
+      Fail(node, key,
+           Quoted(node.Scalar()) + " is ambiguous; write thousands as in 600000, 600_000 or 6e5");
+    } else if (const std::string problem = BoundsProblem(bounds, value); !problem.empty()) {
+      Fail(node, key, problem);
     } else {
       return value;
     }

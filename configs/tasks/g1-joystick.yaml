@@ -1,7 +1,7 @@
 # The G1 task to put on a robot. The policy drives the legs and the waist, whatever the arms do.
 extend: robust
 robot: g1
-steps: 90000000
+steps: 84000000
 
 control:
   joints: [legs, waist]
@@ -12,9 +12,10 @@ control:
 # Most of the power at low speeds goes into stepping, so a slower cadence is a thriftier one.
 gait: {period_base_s: 0.68}
 
-commands: {vx_m_s: [-0.6, 1.1], vy_m_s: [-0.5, 0.5], yaw_rate_rad_s: [-1.2, 1.2]}
+commands: {vx_m_s: [-0.5, 1.05], vy_m_s: [-0.45, 0.45], yaw_rate_rad_s: [-1, 1], redraw_s: 5.3}
 
-reward: {terms: {swing_height: {target: 0.046}, power: {weight: -4}}}
+# Punches add so much noise to the reward that tracking needs more weight to be heard.
+reward: {terms: {speed: {weight: 6}, swing_height: {target: 0.046}, power: {weight: -4}}}
 # The waist makes a recovery last longer, and lighter legs show a rough action more.
 ppo: {gamma: 0.984, smoothness: 0.04}
 
@@ -25,16 +26,21 @@ randomization:
   joint_friction_factor: [0.05, 1.3]
   actuation_delay_ms: [0, 25]
   # Another program may move the arms, with gains as soft as it likes.
-  wander: {step_rad: 0.3, reach_rad: 1.3}
+  wander: {step_rad: 0.25, reach_rad: 1.3}
   held_kp_factor: [0.14, 1.1]
   held_kd_factor: [0.4, 1.1]
   push: {interval_s: 6.1, speed_m_s: 1.8}
-  punch: {interval_s: 3.5, force_n: [250, 750]}
+  punch: {interval_s: 4.5, force_n: [200, 700]}
+  quiet_probability: 0.6
 
 curricula:
   harden:
     from: {randomization.punch.force_n.min: 20, randomization.punch.force_n.max: 80, randomization.wander.step_rad: 0.05}
     over_fraction: [0.04, 0.18]
+  # Recovery is learnt first, and fine tracking later in episodes that are left in peace.
+  polish:
+    from: {randomization.quiet_probability: 0.35}
+    over_fraction: [0.4, 0.65]
 
 evaluation:
   trials:

@@ -70,7 +70,7 @@ reward:
     # It shows a new policy which joints lift a foot, and is then taken away.
     knee_lead:
       weight: 0
-      expr: sum(in_swing * abs(list(1, -1) * sum((axis_sign * joint_angle * (left_joints - right_joints))[knee]) - 0.5 * sin(pi * swing_share)))
+      expr: sum(in_swing * abs(list(1, -1) * sum((axis_sign * joint_pos * (left_joints - right_joints))[knee]) - 0.5 * sin(pi * swing_share)))
     level: {weight: -4, expr: sum(projected_gravity.xy^2) + sum(torso_up.xy^2)}
     base_height: {weight: -15}
     posture:

@@ -85,7 +85,7 @@ randomization:
   push: {interval_s: 4, speed_m_s: 1.5}
   kick: {interval_s: 2, speed_m_s: 0.02, spin_rad_s: 0.005}
 
-# Both are off, as in the published final run.
+# As in the published final run, pushes are at full strength from the start and the commands widen.
 curricula:
   push:
     enabled: false
@@ -95,7 +95,6 @@ curricula:
     raise_above: {tracking: 0.85, alive: 0.9}
     lower_below: {tracking: 0.4, alive: 0.5}
   command:
-    enabled: false
     from: {commands.vx_m_s.max: 0.2}
     stages: 3
     episodes: 100

@@ -12,6 +12,11 @@
 
 namespace stride {
 
+struct ProductPlan {
+  dnnl::matmul product;
+  std::unordered_map<int, dnnl::memory> arguments;
+};
+
 namespace {
 
 using dnnl::memory;
@@ -26,13 +31,8 @@ memory::desc Describe(const at::Tensor& matrix) {
           strides};
 }
 
-struct Plan {
-  dnnl::matmul product;
-  std::unordered_map<int, memory> arguments;
-};
-
-Plan MakePlan(const dnnl::engine& engine, const at::Tensor& a, const at::Tensor& b,
-              const at::Tensor& out, const at::Tensor& bias, Activation activation) {
+ProductPlan MakePlan(const dnnl::engine& engine, const at::Tensor& a, const at::Tensor& b,
+                     const at::Tensor& out, const at::Tensor& bias, Activation activation) {
   dnnl::post_ops after;
   if (activation == Activation::kElu) after.append_eltwise(dnnl::algorithm::eltwise_elu, 1, 0);
   if (activation == Activation::kRelu) after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
@@ -78,7 +78,7 @@ struct Products::Plans {
   dnnl::engine engine{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream{engine};
   // Training uses the same few shapes throughout.
-  std::map<std::array<int64_t, 10>, Plan> by_shape;
+  std::map<std::array<int64_t, 10>, ProductPlan> by_shape;
 };
 
 Products::Products(bool portable) : plans_(portable ? nullptr : std::make_unique<Plans>()) {}
@@ -106,7 +106,7 @@ void Products::Multiply(const at::Tensor& a, const at::Tensor& b, const at::Tens
     found = plans_->by_shape.emplace(shape, MakePlan(plans_->engine, a, b, out, bias, activation))
                 .first;
   }
-  Plan& plan = found->second;
+  ProductPlan& plan = found->second;
   plan.arguments[DNNL_ARG_SRC].set_data_handle(a.data_ptr());
   plan.arguments[DNNL_ARG_WEIGHTS].set_data_handle(b.data_ptr());
   plan.arguments[DNNL_ARG_DST].set_data_handle(out.data_ptr());

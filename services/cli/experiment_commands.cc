@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "services/experiments/comparison.h"
-#include "services/export/wandb.h"
 #include "services/platform/process.h"
 #include "services/reports/page.h"
 #include "services/rpc/access.h"
@@ -13,16 +12,8 @@ namespace stride {
 absl::Status ReportCommand(const Path& run) {
   ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(run, Say));
   Say("testing the final policy");
-  ABSL_ASSIGN_OR_RETURN(const Path report, WriteReport(run, state, /*thorough=*/true));
+  ABSL_ASSIGN_OR_RETURN(const Path report, WriteReport(run, state, ReportDepth::kThorough));
   std::cout << "Wrote " << report.string() << "\n";
-  return absl::OkStatus();
-}
-
-absl::Status WandbCommand(const WandbOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const v1::Checkpoint state, LoadRun(options.run, Say));
-  ABSL_ASSIGN_OR_RETURN(const Path folder,
-                        WriteWandbRun(options.run, state, options.project, options.tags));
-  std::cout << "Next: wandb sync " << ShellWord(folder.string()) << "\n";
   return absl::OkStatus();
 }
 

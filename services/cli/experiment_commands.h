@@ -35,13 +35,6 @@ struct PlayOptions {
   int width = 640;
 };
 
-struct WandbOptions {
-  Path run;
-  std::string project = "stride";
-  std::vector<std::string> tags;
-};
-
-absl::Status WandbCommand(const WandbOptions& options);
 absl::Status ReportCommand(const Path& run);
 absl::Status SweepCommand(const SweepOptions& options);
 absl::Status CompareCommand(const CompareOptions& options);

@@ -11,14 +11,6 @@ void AddExperimentCommands(Commands* commands) {
   }
   {
     auto [app, options] =
-        commands->Add<WandbOptions>("wandb", "Write a run's metrics for `wandb sync`",
-                                    "runs/x2-walk --project legs --tags x2,flat", WandbCommand);
-    app.add_option("RUN", options.run, "A run folder")->required();
-    app.add_option("--project", options.project, "In Weights & Biases")->capture_default_str();
-    app.add_option("--tags", options.tags, "For the run")->delimiter(',')->type_name("A,B");
-  }
-  {
-    auto [app, options] =
         commands->Add<PlayOptions>("play", "Steer a policy in a window, or film it",
                                    "x2-robust --video walk.gif", PlayCommand);
     app.add_option("POLICY", options.policy, kPolicyHelp)->required();

@@ -4,6 +4,7 @@
 
 #include "absl/log/globals.h"
 #include "services/cli/flags.h"
+#include "services/cli/help_format.h"
 #include "services/platform/build_id.h"
 #include "services/platform/process.h"
 
@@ -38,6 +39,7 @@ int Run(int argc, char** argv) {
   stride::AddExperimentCommands(&commands);
   stride::AddRobotCommands(&commands);
   stride::AddCompletionCommand(app, &commands);
+  stride::FormatHelp(&app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -6,7 +6,7 @@
 #include "learner/run/run_folder.h"
 #include "learner/run/run_state.h"
 #include "services/cli/experiment_commands.h"
-#include "services/experiments/side_by_side.h"
+#include "services/experiments/sweep_page.h"
 #include "services/platform/process.h"
 #include "services/rpc/access.h"
 
@@ -72,8 +72,14 @@ absl::Status SweepCommand(const SweepOptions& options) {
 
   CatchStopSignals();
   std::vector<absl::Status> results(runs.size());
+  std::unique_ptr<SweepPage> page;
+  const auto end_page = [&](const Ending& ending) {
+    if (page != nullptr) page->server().End(ending);
+  };
   if (options.index) {
-    ABSL_RETURN_IF_ERROR(TrainOne(runs[*options.index], folder, options.train));
+    TrainOptions train = options.train;
+    train.live_page = options.parent == 0;
+    ABSL_RETURN_IF_ERROR(TrainOne(runs[*options.index], folder, train));
     // A scheduler must not take a run that it stopped for one that is done.
     if (options.parent != 0 || StopRequested())
       return StopRequested() ? absl::AbortedError("stopped and saved; the same command goes on")
@@ -82,12 +88,15 @@ absl::Status SweepCommand(const SweepOptions& options) {
     if (!std::ranges::all_of(runs, IsComplete)) return absl::OkStatus();
   } else {
     const int jobs = in_turn ? 1 : options.jobs.value_or(RunsThatFit(runs));
+    ABSL_ASSIGN_OR_RETURN(page, SweepPage::Start(sweep.name, runs));
     Say(absl::StrCat("training ", runs.size(), " runs in ", folder.string(), ", ", jobs,
-                     " at a time"));
-    results = TrainSideBySide(runs, ArgumentsForRuns(options.train, jobs), jobs);
+                     " at a time\nwatch it at ", page->server().url()));
+    results = TrainSideBySide(runs, ArgumentsForRuns(options.train, jobs), jobs,
+                              std::bind_front(&SweepPage::Update, page.get()));
   }
   if (StopRequested()) {
     std::cout << "Saved. The same command goes on from here.\n";
+    end_page({"stopped", "Every run is saved, and the same command goes on from here."});
     return absl::OkStatus();
   }
   ReleaseStopSignals();
@@ -96,11 +105,14 @@ absl::Status SweepCommand(const SweepOptions& options) {
   for (size_t i = 0; i < runs.size(); ++i)
     results[i].ok() ? done.push_back(runs[i].folder)
                     : failed.push_back(absl::StrCat(runs[i].Name(), ": ", results[i].message()));
-  ABSL_RETURN_IF_ERROR(
+  absl::Status status =
       done.empty() ? absl::OkStatus()
-                   : CompareCommand({.runs = done, .conditions = sweep.test, .out = folder}));
-  return failed.empty() ? absl::OkStatus()
-                        : absl::AbortedError("some runs failed:\n" + absl::StrJoin(failed, "\n"));
+                   : CompareCommand({.runs = done, .conditions = sweep.test, .out = folder});
+  const Path comparison = status.ok() && !done.empty() ? folder / "compare.html" : Path();
+  if (!failed.empty())
+    status.Update(absl::AbortedError("some runs failed:\n" + absl::StrJoin(failed, "\n")));
+  end_page({status.ok() ? "done" : "failed", std::string(status.message()), comparison});
+  return status;
 }
 
 }  // namespace stride

@@ -5,11 +5,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "actor/evaluation/task_review.h"
-#include "actor/import/import.h"
 #include "common/task/task.h"
 #include "common/task/yaml_writer.h"
 #include "services/platform/process.h"
 #include "services/platform/resolve_names.h"
+#include "services/training/import_trials.h"
 
 namespace stride {
 
@@ -40,24 +40,32 @@ absl::StatusOr<v1::Levels> ShowAt(const v1::Task& task, std::string_view moment)
 }  // namespace
 
 absl::Status ImportCommand(const ImportOptions& options) {
-  ABSL_ASSIGN_OR_RETURN(const ImportedRobot robot, ImportRobot(options.model, options.keep));
-  const std::array files{std::pair{options.out / "robot.xml", robot.mjcf},
-                         std::pair{options.out / "robot.yaml", robot.robot_yaml},
-                         std::pair{options.out / "task.yaml", robot.task_yaml}};
-  for (const auto& [path, text] : files) {
-    if (std::filesystem::exists(path))
-      return absl::AlreadyExistsError(path.string() + ": exists already; choose another --out");
+  for (const char* name : {"robot.xml", "robot.yaml", "task.yaml"}) {
+    if (std::filesystem::exists(options.out / name))
+      return absl::AlreadyExistsError((options.out / name).string() +
+                                      ": exists already; choose another --out");
   }
-  ABSL_RETURN_IF_ERROR(MakeFolders(options.out));
-  for (const auto& [path, text] : files) ABSL_RETURN_IF_ERROR(WriteFileAtomically(path, text));
+  ABSL_ASSIGN_OR_RETURN(const Importer importer, Importer::Read(options.model, options.choices));
+  ImportTuning tuning;
+  if (!options.no_trials) {
+    Say("trying a few gains and cadences, for about half a minute; --no-trials skips that");
+    const auto tuned = TuneByTrials(importer);
+    if (absl::IsAborted(tuned.status())) return tuned.status();
+    // The user needs the files to mend what stopped the trials.
+    if (!tuned.ok())
+      Say(absl::StrCat("the guesses stay, because a trial failed: ", tuned.status().message()));
+    tuning = tuned.value_or(tuning);
+  }
+  ABSL_ASSIGN_OR_RETURN(const ImportedRobot robot, importer.Propose(tuning));
+  ABSL_ASSIGN_OR_RETURN(const Path task, WriteImported(robot, options.out));
   for (const std::string& note : robot.notes) std::cout << note << "\n";
-  const std::string task = files.back().first;
+  std::cout << "the gait's period is " << robot.period_s << " s\n";
   ABSL_ASSIGN_OR_RETURN(const auto compiled, CompileTask(task, {}));
   for (const Finding& finding : ReviewTask(compiled)) {
     if (!finding.passed)
       std::cout << "To fix: " << finding.question << " No: " << finding.answer << "\n";
   }
-  std::cout << "Next: " << CommandName() << " train " << ShellWord(task) << "\n";
+  std::cout << "Next: " << CommandName() << " train " << ShellWord(task.string()) << "\n";
   return absl::OkStatus();
 }
 

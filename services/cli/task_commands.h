@@ -4,13 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "actor/import/choices.h"
 #include "common/base/files.h"
 
 namespace stride {
 
 struct ImportOptions {
   Path model, out;
-  std::vector<std::string> keep;
+  ImportChoices choices;
+  bool no_trials = false;
 };
 
 struct CheckOptions {

@@ -41,7 +41,9 @@ absl::Status TrainCommand(const TrainOptions& options) {
   }
   for (const std::string& failure : WorstFailures(verdict)) std::cout << "  " << failure << ".\n";
   if (unfinished) {
-    std::cout << "Next: " << stride << " train --out " << run << " --resume\n";
+    std::cout << "Next: " << stride << " train --out " << run << " --resume";
+    std::cout << (outcome.stopped ? "" : ", or open " + (outcome.folder / "report.html").string())
+              << "\n";
   } else {
     std::cout << "Next: open " << (outcome.folder / "report.html").string() << ", or " << stride
               << " play " << run << "\n";

@@ -153,9 +153,29 @@ void AddTrainingCommands(Commands* commands) {
     app.add_option("--out", options.out, "Where to write robot.xml, robot.yaml and task.yaml")
         ->type_name("DIR")
         ->required();
-    app.add_option("--keep", options.keep, "Joints outside the legs that the policy is to move too")
-        ->delimiter(',')
-        ->type_name("A,B");
+    ImportChoices& choices = options.choices;
+    const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
+                              const char* help) {
+      return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+    };
+    add_list("--keep", choices.keep, "JOINTS",
+             "Let the policy drive these too: names, roles, groups, patterns, or all")
+        ->delimiter(',');
+    add_list("--weld", choices.weld, "NAMES", "Make these joints rigid; patterns work")
+        ->delimiter(',');
+    add_list("--pose", choices.pose, "JOINTS=RAD", "Hold joints at this angle; may be repeated");
+    add_list("--gains", choices.gains, "JOINTS=KP,KD", "Give joints these gains; may be repeated");
+    add_list("--mirror", choices.mirror, "NAME=NAME",
+             "Pair two joints as mirror images; may be repeated");
+    add_list("--feet", choices.feet, "LEFT,RIGHT", "The feet's links")->delimiter(',');
+    app.add_option("--imu", choices.imu, "The link or site in whose frame the IMU measures")
+        ->type_name("NAME");
+    app.add_option("--forward", choices.forward,
+                   "The file's axis that the robot faces, as in --forward=-x")
+        ->type_name("AXIS");
+    app.add_option("--up", choices.up, "The file's axis that points up")->type_name("AXIS");
+    app.add_flag("--no-trials", options.no_trials,
+                 "Keep the guessed gains and cadence, without training to try them");
   }
   {
     auto [app, options] = commands->Add<CheckOptions>("check", "List every problem in a task",

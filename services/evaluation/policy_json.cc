@@ -50,6 +50,7 @@ Json PolicyJson(const Policy& policy) {
           {"history", interface.history()},
           {"layer_widths", widths},
           {"joints", JointsJson(policy.path(), true)},
+          {"imu", interface.has_imu() ? ToJson(interface.imu()) : Json()},
           {"held_joints", JointsJson(policy.path(), false)},
           {"policy_sha256", policy.sha256()},
           {"format_version", FormatVersionOf(policy.bytes())}};

@@ -85,12 +85,16 @@ std::string Tables(const Json& data) {
     settings[0].push_back(name);
     measures[0].push_back(name);
     measures[1].push_back(absl::StrCat(group["runs"].size()));
-    for (size_t row = 2; const Json& spread : group["measures"]) {
+    const auto walkers =
+        std::ranges::count_if(group["runs"], [](const Json& run) { return run["walks"] == 1; });
+    for (size_t row = 2; const auto& [measure, spread] : group["measures"].items()) {
       measures[row++].push_back(
-          spread.is_null() ? "-"
-                           : absl::StrJoin(spread, " +-", [](std::string* out, const Json& number) {
-                               absl::StrAppendFormat(out, "%.3f", number.get<double>());
-                             }));
+          measure == "walks" ? absl::StrCat(walkers, " of ", group["runs"].size())
+          : spread.is_null()
+              ? "-"
+              : absl::StrJoin(spread, " +-", [](std::string* out, const Json& number) {
+                  absl::StrAppendFormat(out, "%.3f", number.get<double>());
+                }));
     }
   }
   const Json& differences = data["differences"];
@@ -144,8 +148,10 @@ absl::StatusOr<std::string> Compare(std::span<const Path> names, const v1::Condi
                                                         .recovery = false}));
       for (const Json& note : test["notes"]) Say(note);
       test["walks"] = test["walks"].get<bool>() ? 1 : 0;
+      // Lying down takes little power.
+      if (test["upright"] == 0) test["mean_power_w"] = test["cost_of_transport"] = nullptr;
       for (const auto& [name, level] : member.levels) test["level/" + name] = level;
-      Json result = {{"curves", member.curves}};
+      Json result = {{"seed", member.seed}, {"curves", member.curves}};
       absl::StrAppend(&csv, CsvText(group.name), ",", CsvText(member.name), ",", member.seed, ",",
                       member.steps);
       for (const std::string& measure : measures) {

@@ -44,7 +44,9 @@ class Processes {
   Processes(std::span<const Sweep::Run> runs, bool logged)
       : results(runs.size()), runs_(runs), logged_(logged), steps_before_(StepsDone()) {}
 
+  // In the order of the runs.
   void Start(size_t index, std::vector<std::string> arguments) {
+    started_ = index + 1;
     arguments.insert(arguments.end(),
                      {"--index", absl::StrCat(index), "--parent", absl::StrCat(getpid())});
     results[index] = MakeFolders(runs_[index].folder.parent_path());
@@ -69,16 +71,32 @@ class Processes {
     });
   }
 
-  void Show() {
-    if (SteadySeconds() - shown_s_ < kProgressEveryS) return;
-    shown_s_ = SteadySeconds();
-    double all = 0;
-    for (size_t i = 0; i < runs_.size(); ++i)
-      all += static_cast<double>(results[i].ok() ? runs_[i].variant->steps : StepsLogged(runs_[i]));
-    const double done = StepsDone(), speed = (done - steps_before_) / (shown_s_ - start_s_);
+  SweepProgress Progress() const {
+    SweepProgress progress{.runs = std::vector<SweepProgress::Run>(runs_.size())};
+    for (size_t i = 0; i < runs_.size(); ++i) {
+      SweepProgress::Run& run = progress.runs[i];
+      run.steps = StepsLogged(runs_[i]);
+      if (i < started_) run.state = results[i].ok() ? "done" : results[i].message();
+      progress.steps += static_cast<double>(run.steps);
+      progress.total_steps +=
+          static_cast<double>(std::max(run.steps, results[i].ok() ? runs_[i].variant->steps : 0));
+    }
+    for (const auto& [process, index] : running) progress.runs[index].state = "training";
+    progress.steps_per_s = (progress.steps - steps_before_) / (SteadySeconds() - start_s_);
+    return progress;
+  }
+
+  void Show(const std::function<void(const SweepProgress&)>& watch) {
+    if (SteadySeconds() - watched_s_ < 1) return;
+    watched_s_ = SteadySeconds();
+    const SweepProgress progress = Progress();
+    watch(progress);
+    if (watched_s_ - shown_s_ < kProgressEveryS) return;
+    shown_s_ = watched_s_;
+    const auto& [runs, done, all, speed] = progress;
     Say(absl::StrFormat(
         "sweep: %d of %d runs ended and %d in training, %.1fM of %.1fM steps, %.1fk steps/s%s",
-        ended_, runs_.size(), running.size(), done / 1e6, all / 1e6, speed / 1e3,
+        ended_, runs.size(), running.size(), done / 1e6, all / 1e6, speed / 1e3,
         speed > 0 ? ", " + MinutesAndSeconds((all - done) / speed) + " left" : ""));
   }
 
@@ -102,7 +120,8 @@ class Processes {
   const std::span<const Sweep::Run> runs_;
   const bool logged_;
   const double steps_before_, start_s_ = SteadySeconds();
-  double shown_s_ = start_s_;
+  double shown_s_ = start_s_, watched_s_ = 0;
+  size_t started_ = 0;
   int ended_ = 0;
 };
 
@@ -116,7 +135,8 @@ int RunsThatFit(std::span<const Sweep::Run> runs) {
 }
 
 std::vector<absl::Status> TrainSideBySide(std::span<const Sweep::Run> runs,
-                                          const std::vector<std::string>& arguments, int jobs) {
+                                          const std::vector<std::string>& arguments, int jobs,
+                                          const std::function<void(const SweepProgress&)>& watch) {
   Processes processes(runs, /*logged=*/jobs > 1);
   bool stopping = false;
   for (size_t next = 0; !processes.running.empty() || (next < runs.size() && !stopping);
@@ -127,8 +147,9 @@ std::vector<absl::Status> TrainSideBySide(std::span<const Sweep::Run> runs,
     processes.Reap();
     while (!stopping && next < runs.size() && std::cmp_less(processes.running.size(), jobs))
       processes.Start(next++, arguments);
-    processes.Show();
+    processes.Show(watch);
   }
+  watch(processes.Progress());
   return processes.results;
 }
 

@@ -54,6 +54,7 @@ void SimulatedRobot::ListJoints(const v1::PolicyInterface& policy, bool shuffle)
   }
   if (shuffle) random_.For(0, Stream::kShuffle).Shuffle(std::span(joints_));
   for (const DriverJoint& joint : joints_) names_.push_back(all[joint.index].name);
+  imu_ = ImuMounting(policy, names_);
 }
 
 GaitMeter SimulatedRobot::NewMeter() const {
@@ -81,7 +82,6 @@ void SimulatedRobot::Suffer(Mishap mishap) {
 
 bool SimulatedRobot::Read(Readings* readings) {
   *readings = {now_s(), state_.exact, JointValues()};
-  readings->specific_force_m_s2 = specific_force_m_s2_;
   SensorFrame& sensors = readings->sensors;
   for (int h = 0; const auto& [j, rest_rad, limit_nm] : joints_) {
     const bool moves = j < simulation_.robot().joints.size();
@@ -89,6 +89,9 @@ bool SimulatedRobot::Read(Readings* readings) {
     sensors.joint_velocities_rad_s[h] = state_.exact.joint_velocities_rad_s[j];
     (*readings->torques_nm)[h++] = state_.torques_nm[j];
   }
+  const ImuMounting::Motion imu = imu_.At(sensors);
+  imu.ToImu(&sensors);
+  readings->specific_force_m_s2 = imu.base_from_imu.WorldToBody(specific_force_m_s2_);
   if (mishap_ == Mishap::kFrozenImu) {
     sensors.world_from_base = frozen_.sensors.world_from_base;
     sensors.angular_velocity_base_rad_s = frozen_.sensors.angular_velocity_base_rad_s;

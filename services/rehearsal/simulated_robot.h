@@ -7,6 +7,7 @@
 #include "actor/evaluation/gait_meter.h"
 #include "actor/evaluation/hoist.h"
 #include "actor/evaluation/walk_test.h"
+#include "common/policy/imu_mounting.h"
 #include "deploy/drive/stand_in.h"
 
 namespace stride {
@@ -74,6 +75,7 @@ class SimulatedRobot final : public Hardware {
   int64_t ticks_ = 0;
   std::optional<int64_t> pushed_since_;
   std::vector<std::string> names_;
+  ImuMounting imu_;
   std::vector<DriverJoint> joints_;
   BodyState state_;
   Vector3 specific_force_m_s2_{};

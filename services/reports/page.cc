@@ -87,7 +87,8 @@ absl::StatusOr<Json> AnimationJson(const Policy& policy) {
   return json;
 }
 
-absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, bool thorough) {
+absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, ReportDepth depth) {
+  const bool thorough = depth == ReportDepth::kThorough;
   ABSL_ASSIGN_OR_RETURN(const auto policy, Policy::Load(FinalPolicyPath(run)));
   Json data = {{"kind", "run"},
                {"name", RunName(run)},
@@ -100,8 +101,12 @@ absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, b
                                      .recovery = thorough,
                                      .grid = thorough,
                                      .quick_sweeps = true,
+                                     .batched = depth == ReportDepth::kQuick && !IsJudged(state),
                                      .verdict = IsJudged(state) ? std::optional(FinalVerdict(state))
                                                                 : std::nullopt}));
+  for (const JointSpec& joint : subject.compiled->test_robot->joints)
+    data["torque_limits_nm"][joint.name] = joint.torque_limit_nm;
+  data["total_steps"] = state.bundle().task().steps();
   ABSL_ASSIGN_OR_RETURN(const std::string page, RenderPage(data));
   ABSL_RETURN_IF_ERROR(WriteFileAtomically(run / "report.html", page));
   return run / "report.html";

@@ -16,9 +16,17 @@ absl::StatusOr<std::string> RenderPage(const Json& data);
 Json StateJson(const v1::Checkpoint& state);
 absl::StatusOr<Json> AnimationJson(const Policy& policy);
 
-// Writes RUN/report.html, about the final policy. `thorough` adds pushes and the grid, which take
-// some seconds.
-absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, bool thorough);
+enum class ReportDepth {
+  // A policy that MuJoCo has not judged is tested on the engine that trains.
+  kQuick,
+  // MuJoCo judges it.
+  kJudged,
+  // Also pushes and the robustness grid, which take some seconds.
+  kThorough
+};
+
+// Writes RUN/report.html, about the final policy.
+absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, ReportDepth depth);
 
 }  // namespace stride
 

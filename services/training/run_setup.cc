@@ -73,6 +73,7 @@ absl::StatusOr<std::shared_ptr<const CompiledTask>> WithSettings(
   bundle.mutable_task()->set_robot(robot);
   // Keys that are newer than the bundle get their defaults.
   Complete(bundle.mutable_task(), "", &diagnostics);
+  Complete(bundle.mutable_robot(), "robot", &diagnostics);
   if (diagnostics.empty()) CheckTask(bundle, &diagnostics);
   ABSL_RETURN_IF_ERROR(diagnostics.ToStatus());
   return CompiledTask::Create(std::move(bundle), diagnostics);
@@ -150,11 +151,14 @@ absl::Status CheckSameTask(const RunOptions& options, const Path& run,
         ShellWord(copy.string()), " --from ", ShellWord(run.string()));
   }
   if (options.task.empty() && options.settings.empty()) return absl::OkStatus();
-  if (IsSameTask(CompileTask(TaskOf(options), options.settings), stored)) return absl::OkStatus();
+  const auto given = CompileTask(TaskOf(options), options.settings);
+  if (IsSameTask(given, stored)) return absl::OkStatus();
   if (options.same_task)
     return Invalid(
         "it was trained on another version of its task; move it away, or choose another --out");
-  if (!options.task.empty() && AsUtf8(Path(options.task).stem().string()) != stored.name())
+  const std::string name =
+      given.ok() ? (*given)->bundle.name() : AsUtf8(Path(options.task).stem().string());
+  if (!options.task.empty() && name != stored.name())
     return Invalid("this is a run of ", Quoted(stored.name()), ", not of ", Quoted(options.task));
   const auto asked = WithSettings(stored, options.settings);
   ABSL_RETURN_IF_ERROR(asked.status());

@@ -24,19 +24,40 @@ struct SignalWatcher final : TrainingObserver {
 };
 
 // The run is saved by now, and the report is written whole or not at all.
-void ReportUnlessStopped(const Path& run, const v1::Checkpoint& state) {
+Path ReportUnlessStopped(const Path& run, const v1::Checkpoint& state, LivePage* page) {
   Say("writing the report");
+  if (page != nullptr) page->OnReporting(state);
   const std::jthread watcher([&](const std::stop_token& done) {
     while (!done.stop_requested() && !StopRequested())
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     if (done.stop_requested()) return;
-    Say(absl::StrCat("the run is complete and saved. To write its report: ", CommandName(),
-                     " report ", ShellWord(run.string())));
+    const std::string advice =
+        absl::StrCat("To write its report: ", CommandName(), " report ", ShellWord(run.string()));
+    Say("the run is saved. " + advice);
+    if (page != nullptr) page->End(state, {"done", advice});
     std::_Exit(0);
   });
-  const auto report = WriteReport(run, state, /*thorough=*/FinalVerdict(state).walks());
+  const auto report =
+      WriteReport(run, state,
+                  IsJudged(state) && FinalVerdict(state).walks() ? ReportDepth::kThorough
+                                                                 : ReportDepth::kQuick);
   if (!report.ok())
     Say(absl::StrCat("the run is saved, but has no report: ", report.status().message()));
+  return report.value_or(Path());
+}
+
+Ending EndingOf(const absl::Status& trained, const Path& run, const v1::Checkpoint& state,
+                const Path& report) {
+  const std::string resume =
+      absl::StrCat(CommandName(), " train --out ", ShellWord(run.string()), " --resume");
+  if (absl::IsCancelled(trained))
+    return {"stopped", "The run is saved, and goes on with: " + resume};
+  if (!trained.ok()) return {"failed", std::string(trained.message())};
+  return {"done",
+          StepsOf(state) < state.bundle().task().steps()
+              ? "The task has more steps, and goes on with: " + resume
+              : "",
+          report};
 }
 
 // The arguments by which an actor on this machine reaches the server.
@@ -88,12 +109,16 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   observers.push_back(&tensorboard);
   std::unique_ptr<LivePage> page;
   if (!options.quiet) {
-    ABSL_ASSIGN_OR_RETURN(page, LivePage::Start(folder, run.state, shape.interface(), exchange));
-    observers.insert(observers.end(), {&progress, page.get()});
+    observers.push_back(&progress);
+    if (options.live_page) {
+      ABSL_ASSIGN_OR_RETURN(
+          page, LivePage::Start(folder, run.state, last_update, shape.interface(), exchange));
+      observers.push_back(page.get());
+    }
     Say(absl::StrCat("training ", run.state.bundle().name(), " in ", folder.string(), " with ",
                      actor_count, " local actors, in ", run.state.compute().precision(),
                      "\nlistening on ", server->address().ToString(), " with metrics at ",
-                     metrics->url(), "\nwatch it at ", page->url()));
+                     metrics->url(), page != nullptr ? "\nwatch it at " + page->url() : ""));
     if (!run.compiled->engine_note.empty())
       Say("training on MuJoCo, which is slower, because the batched engine cannot do this model: " +
           run.compiled->engine_note);
@@ -110,8 +135,12 @@ absl::StatusOr<TrainOutcome> Train(const TrainOptions& options,
   const absl::Status trained = Trainer::Run(
       {shape, *run.algorithm, exchange, run.folder, observers, start_s}, last_update, &run.state);
   rollouts.Close(/*complete=*/trained.ok());
-  if (trained.ok() && options.report && StepsOf(run.state) >= task.steps())
-    ReportUnlessStopped(folder, run.state);
+  const Path report = trained.ok() && options.report && !options.quiet
+                          ? ReportUnlessStopped(folder, run.state, page.get())
+                          : Path();
+  if (page != nullptr)
+    page->End(run.state, EndingOf(actors.status().ok() ? trained : actors.status(), folder,
+                                  run.state, report));
   if (trained.ok() && options.stay) {
     Say("training is complete; serving until stopped");
     WaitForStop();

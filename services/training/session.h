@@ -21,8 +21,8 @@ struct TrainOptions {
   bool stay = false;
   // Empty means the run's own.
   Path token;
-  // Writes report.html once the task is complete.
-  bool report = true;
+  // Writes report.html unless it is stopped; and serves a page meanwhile.
+  bool report = true, live_page = true;
   // No progress, and no pages.
   bool quiet = false;
 };

@@ -7,7 +7,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { RobotAnimation } from "./data";
 import { element } from "./dom";
 
-const WIDTH = 720, HEIGHT = 400;
+const WIDTH = 720, HEIGHT = 400, MARGIN = 36;
 const LEFT = "#0072b2", RIGHT = "#d55e00";
 
 // MuJoCo's sizes are half-lengths, and its long axis is z.
@@ -38,7 +38,7 @@ class Stage {
 
   constructor(first: RobotAnimation) {
     const height = first.base_m[2];
-    this.renderer.setSize(WIDTH, HEIGHT);
+    this.renderer.setSize(WIDTH, HEIGHT, false);
     this.renderer.shadowMap.enabled = this.sun.castShadow = true;
     this.scene.background = new Color(0x8fa3b8);
     this.camera.up.set(0, 0, 1);
@@ -80,24 +80,30 @@ class Stage {
   }
 }
 
-// A bar for each foot wherever it bears load, and a cursor.
+// A bar for each foot wherever it bears load, over a time axis, with a cursor at the replay's frame.
 function drawFootfalls(canvas: HTMLCanvasElement, animation: RobotAnimation, frame: number): void {
+  canvas.width = canvas.clientWidth;
   const pen = canvas.getContext("2d")!;
-  const left = 40, step = (WIDTH - left) / (animation.base_m.length / 3);
-  pen.clearRect(0, 0, WIDTH, canvas.height);
+  const frames = animation.base_m.length / 3, step = (canvas.width - 2 * MARGIN) / frames;
   pen.font = "13px sans-serif";
   animation.ground_force_n.forEach((force, i) => {
     pen.fillStyle = i % 2 ? RIGHT : LEFT;
     if (i < 2) pen.fillText(i ? "right" : "left", 0, 18 + 24 * i);
-    if (force > 1) pen.fillRect(left + Math.floor(i / 2) * step, 4 + 24 * (i % 2), step + 0.5, 20);
+    if (force > 1) pen.fillRect(MARGIN + Math.floor(i / 2) * step, 4 + 24 * (i % 2), step + 0.5, 20);
   });
   pen.fillStyle = "#000";
-  pen.fillRect(left + frame * step, 0, 2, canvas.height);
+  pen.textAlign = "center";
+  pen.fillRect(MARGIN + frame * step, 0, 2, 52);
+  for (let second = 0; second <= frames * animation.frame_s + 1e-6; ++second) {
+    const x = MARGIN + (second / animation.frame_s) * step;
+    pen.fillRect(x, 50, 1, 5);
+    pen.fillText(`${second} s`, x, 68);
+  }
 }
 
 // Returns the player, and a function that gives it another animation of the same robot.
 export function player(first: RobotAnimation): [HTMLElement, (fresh: RobotAnimation) => void] {
-  let animation = first, playing = true, time = 0, last = performance.now();
+  let animation = first, playing = true, visible = false, time = 0, last = performance.now();
   let stage: Stage | undefined;
   try {
     stage = new Stage(first);
@@ -106,7 +112,7 @@ export function player(first: RobotAnimation): [HTMLElement, (fresh: RobotAnimat
   }
   const button = element("button", "", "Pause"), clock = element("span", "clock");
   const slider = Object.assign(document.createElement("input"), { type: "range", min: "0", ariaLabel: "time" });
-  const footfalls = Object.assign(document.createElement("canvas"), { width: WIDTH, height: 52, className: "footfalls" });
+  const footfalls = Object.assign(document.createElement("canvas"), { height: 72, className: "footfalls" });
   const setPlaying = (on: boolean) => (button.textContent = (playing = on) ? "Pause" : "Play");
   button.onclick = () => setPlaying(!playing);
   slider.oninput = () => {
@@ -121,12 +127,16 @@ export function player(first: RobotAnimation): [HTMLElement, (fresh: RobotAnimat
     slider.max = String(frames - 1);
     slider.value = String(frame);
     clock.textContent = `${(frame * animation.frame_s).toFixed(2)} s`;
-    stage?.draw(animation, frame);
-    drawFootfalls(footfalls, animation, frame);
+    if (visible) {
+      stage?.draw(animation, frame);
+      drawFootfalls(footfalls, animation, frame);
+    }
     // No faster than this, since training may be sharing the cores.
     setTimeout(() => requestAnimationFrame(tick), 25);
   };
   tick();
   const picture = stage?.renderer.domElement ?? element("p", "", "The 3D replay needs WebGL.");
-  return [element("div", "player", picture, element("div", "controls", button, slider, clock), footfalls), (fresh) => (animation = fresh)];
+  const root = element("div", "player", picture, footfalls, element("div", "timeline", slider), element("div", "controls", button, clock));
+  new IntersectionObserver((entries) => (visible = entries.at(-1)!.isIntersecting)).observe(root);
+  return [root, (fresh) => (animation = fresh)];
 }

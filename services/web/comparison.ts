@@ -1,43 +1,43 @@
-import type { Comparison, Curves, Series } from "./data";
-import { element, section, show, table } from "./dom";
-import { gallery, HEADLINE_CURVES, type Line, plot } from "./plots";
+import type { Comparison, Group } from "./data";
+import { element, note, section, show, table } from "./dom";
+import { CurvePlots, HEADLINE_CURVES, startingWith } from "./learning";
+import { plainName } from "./names";
 
-const POINTS = 100;
+const HIGHER_IS_BETTER = ["walks", "upright", "success"];
+const LOWER_IS_BETTER = ["speed_error_m_s", "yaw_rate_error_rad_s", "cost_of_transport", "mean_power_w", "jitter_nm", "landing_error_m"];
 
-// A run's mean in each of POINTS equal spans of steps, so that runs of any batch size line up.
-function resample(curves: Curves, name: string, lastStep: number): Series {
-  const spans: number[][] = Array.from({ length: POINTS }, () => []);
-  curves[name]?.forEach((value, i) => {
-    if (value !== null) spans[Math.min(POINTS - 1, Math.floor((POINTS * curves.steps[i]!) / lastStep))].push(value);
-  });
-  return spans.map(mean);
+// A robot that falls or stands still is thrifty and smooth, so only groups that mostly walk can win on such measures.
+function winners(groups: Group[], measure: string): Group[] {
+  const sign = HIGHER_IS_BETTER.includes(measure) ? 1 : LOWER_IS_BETTER.includes(measure) ? -1 : 0;
+  const rivals = groups.filter((group) => group.measures[measure] && (sign > 0 || group.measures.walks![0] >= 0.5));
+  const score = (group: Group) => sign * group.measures[measure]![0];
+  const best = rivals.filter((group) => score(group) === Math.max(...rivals.map(score)));
+  return sign === 0 || best.length === groups.length ? [] : best;
 }
 
-function mean(values: number[]): number | null {
-  return values.length ? values.reduce((a, b) => a + b) / values.length : null;
-}
-
-function line(group: Comparison["groups"][number], name: string, lastStep: number): Line {
-  const runs = group.runs.map((run) => resample(run.curves, name, lastStep));
-  const over = (combine: (values: number[]) => number | null): Series =>
-    runs[0].map((_, i) => {
-      const values = runs.map((run) => run[i]).filter((value) => value !== null);
-      return values.length ? combine(values) : null;
-    });
-  return { label: group.name, values: over(mean), spread: [over((v) => Math.min(...v)), over((v) => Math.max(...v))] };
+function cell(group: Group, measure: string, isBest: boolean): HTMLElement {
+  const values = group.runs.map((run) => run[measure]);
+  const text = measure === "walks" ? `${values.filter(Boolean).length} of ${values.length} walk` : group.measures[measure]?.map(show).join(" ± ") ?? show(null);
+  const seeds = measure === "walks" ? values.map((value) => (value ? "yes" : "no")) : values.map(show);
+  return element("div", isBest ? "best" : "", text, values.length > 1 ? element("small", "seeds", seeds.join(", ")) : "");
 }
 
 export function showComparison(main: HTMLElement, { groups, differences, conditions }: Comparison): void {
   const all = groups.flatMap((group) => group.runs.map((run) => run.curves));
-  const lastStep = Math.max(1, ...all.map((curves) => curves.steps?.at(-1) ?? 0));
-  const x = Array.from({ length: POINTS }, (_, i) => (lastStep * (i + 0.5)) / POINTS);
-  const columns = [...new Set(all.flatMap(Object.keys))];
-  const names = [...HEADLINE_CURVES, ...["level/", "reward/"].flatMap((prefix) => columns.filter((name) => name.startsWith(prefix)))];
-  const results = groups.map(({ name, runs, measures }) => [name, show(runs.length), ...Object.values(measures).map((spread) => spread?.map(show).join(" ± ") ?? show(null))]);
+  const lastStep = Math.max(0, ...all.map((curves) => curves.steps?.at(-1) ?? 0));
+  const plots = new CurvePlots(), terms = new CurvePlots(), header = ["", ...groups.map((group) => group.name)];
+  if (lastStep > 0) plots.showGroups(groups, [...HEADLINE_CURVES, ...startingWith("level/", ...all)], lastStep);
+  terms.showGroups(groups, startingWith("reward/", ...all), lastStep);
+  const results = Object.keys(groups[0].measures).map((measure) =>
+    [plainName(measure), ...groups.map((group) => cell(group, measure, winners(groups, measure).includes(group)))]);
+  const settings = Object.entries(differences).map(([key, values]) => [key, ...values]);
   main.append(
-    element("header", "", element("h1", "", "Comparison"), element("p", "", `The walk test${conditions ? `, with ${conditions}` : ""}. Where there are several seeds, their mean ± standard deviation.`)),
-    section("Final measures", table(["runs", "seeds", ...Object.keys(groups[0].measures)], results)),
-    section("Settings that differ", table(["", ...groups.map((group) => group.name)], Object.entries(differences).map(([key, values]) => [key, ...values]))),
-    columns.length ? section("Learning: mean, and range over seeds", gallery(names.map((name) => plot(name, "steps", x, groups.map((group) => line(group, name, lastStep)))))) : "",
+    element("header", "", element("h1", "", "Comparison"), element("p", "", `The walk test${conditions ? `, with ${conditions}` : ""}.`)),
+    element("div", "columns",
+      section("Final measures", table(header, [["Seeds", ...groups.map((group) => group.runs.map((run) => run.seed).join(", "))], ...results]),
+        note("With several seeds, a cell has their mean ± standard deviation, and then each one's value. The best mean is marked. Only a variant that mostly walks can be best in errors, energy or jitter.")),
+      section("Settings that differ", settings.length ? table(header, settings) : note("None does."))),
+    section("Learning: the mean, and the range over seeds", lastStep > 0 ? plots.root : note("Policy files have no curves; compare their runs for those.")),
+    lastStep > 0 ? element("details", "", element("summary", "", "Each reward term over the run"), terms.root) : "",
   );
 }

@@ -28,6 +28,9 @@ export interface Band {
 }
 
 export interface Test {
+  engine: string;
+  origin: { steps: number | string };
+  peak_torque_nm: Record<string, number>;
   walks: boolean;
   gait: string;
   // Velocity commands give the first, and footsteps the second.
@@ -42,6 +45,17 @@ export interface Test {
   [measure: string]: unknown;
 }
 
+export interface Live {
+  phase: "training" | "waiting" | "testing" | "judging" | "reporting" | "comparing" | "done" | "stopped" | "failed";
+  steps: number;
+  total_steps: number;
+  steps_per_s: number;
+  // Only at the end.
+  message?: string;
+  results_path?: string;
+  results_html?: string;
+}
+
 export interface Run {
   kind: "run";
   name: string;
@@ -49,20 +63,43 @@ export interface Run {
     steps: number;
     command: string;
     seconds_to_walk: number | null;
+    final_policy_test: { walks: boolean; gait: string; failures: string[] } | null;
+    final_policy_judged_by_mujoco: boolean;
     curricula: Record<string, { level: number; stage: number; stages: number; waits_for: string }>;
   };
   curves: Curves;
-  // A report has the first two, and a live page the third.
-  animation?: RobotAnimation;
-  test?: Test;
-  actors?: { name: string; threads: number; results: number }[];
+}
+
+export interface Report extends Run {
+  total_steps: number;
+  animation: RobotAnimation;
+  test: Test;
+  torque_limits_nm: Record<string, number>;
+}
+
+export interface LiveRun extends Run {
+  live: Live;
+  actors: { name: string; threads: number; results: number }[];
+}
+
+export interface Sweep {
+  kind: "sweep";
+  name: string;
+  live: Live;
+  runs: { variant: string; seed: number; state: string; steps: number; total_steps: number; curves: Curves }[];
+}
+
+export interface Group {
+  name: string;
+  runs: { seed: number; curves: Curves; [measure: string]: unknown }[];
+  measures: Record<string, number[] | null>;
 }
 
 export interface Comparison {
   kind: "comparison";
   conditions: string;
   differences: Record<string, string[]>;
-  groups: { name: string; runs: { curves: Curves }[]; measures: Record<string, number[] | null> }[];
+  groups: Group[];
 }
 
 export interface Fitted {

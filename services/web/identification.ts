@@ -1,6 +1,6 @@
 import type { Fitted, Identification } from "./data";
 import { element, section, show, table } from "./dom";
-import { gallery, plot } from "./plots";
+import { gallery, Plot } from "./plots";
 
 const QUANTITIES = ["rotor inertia, kg m²", "damping, N m s/rad", "friction, N m", "gain", "offset, rad"];
 
@@ -23,7 +23,7 @@ export function showIdentification(main: HTMLElement, { name, fit, plots }: Iden
       section(
         `${log.name}${log.fitted ? "" : ", which was not fitted"}: angles in radians. Drag to zoom.`,
         gallery(Object.entries(log.joints).map(([joint, motion]) =>
-          plot(joint, "s", log.times_s, [
+          new Plot(joint, "s", log.times_s, [
             { label: "measured", values: motion.measured },
             { label: "model before", values: motion.before },
             { label: "fitted", values: motion.after },

@@ -1,11 +1,16 @@
 import { showComparison } from "./comparison";
-import type { Comparison, Identification, Run } from "./data";
+import type { Comparison, Identification, LiveRun, Report, Sweep } from "./data";
 import { showIdentification } from "./identification";
-import { showRun } from "./run";
+import { showLiveRun } from "./live_run";
+import { showReport } from "./report";
+import { showSweep } from "./sweep";
 import "./style.css";
 
-const data: Run | Comparison | Identification = JSON.parse(document.getElementById("data")!.textContent!);
+const data: Report | LiveRun | Sweep | Comparison | Identification = JSON.parse(document.getElementById("data")!.textContent!);
 const main = document.querySelector("main")!;
-if (data.kind === "run") showRun(main, data);
-else if (data.kind === "identification") showIdentification(main, data);
-else showComparison(main, data);
+document.title = `${"name" in data ? data.name : "Comparison"} - Stride`;
+if (data.kind === "identification") showIdentification(main, data);
+else if (data.kind === "comparison") showComparison(main, data);
+else if (data.kind === "sweep") showSweep(main, data);
+else if ("live" in data) showLiveRun(main, data);
+else showReport(main, data);

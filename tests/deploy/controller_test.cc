@@ -197,6 +197,41 @@ TEST(ControllerTest, AnImuThatIsMountedOnItsSideReadsAsTheBaseDoes) {
               level.written.joints[Rig::kHip].target_rad, 1e-6);
 }
 
+// The IMU is upside down on the arm, which turns about y.
+PolicySource WithImuOnArm() {
+  v1::Policy policy = SmallPolicyDescription(1);
+  v1::ImuMounting* imu = policy.mutable_interface()->mutable_imu();
+  for (const double part : {0, 1, 0, 0}) imu->add_base_from_imu_wxyz(part);
+  imu->add_hinges()->set_joint("arm");
+  for (const double part : {0, 1, 0}) imu->mutable_hinges(0)->add_axis(part);
+  return PolicySource::Local(Policy::Create(policy).value());
+}
+
+TEST(ControllerTest, AnImuBehindAJointReadsAsTheBaseDoes) {
+  Rig mounted, level;
+  const double rest_rad = SmallPolicy()->interface().frozen_joints(0).rest_rad();
+  for (Rig* rig : {&mounted, &level}) {
+    rig->sensors.joint_positions_rad[Rig::kArm] = rest_rad + 0.1;
+    rig->sensors.joint_velocities_rad_s[Rig::kArm] = 0.2;
+    rig->noise_rad_s = 1e-9;
+  }
+  // The base is level and still, so the IMU feels the arm alone.
+  mounted.sensors.world_from_base = {0, std::cos(0.05), 0, -std::sin(0.05)};
+  mounted.sensors.angular_velocity_base_rad_s = {0, -0.2, 0};
+  mounted.Start(WithImuOnArm());
+  level.Start();
+  EXPECT_NEAR(mounted.written.joints[Rig::kHip].target_rad,
+              level.written.joints[Rig::kHip].target_rad, 1e-6);
+
+  // The arm's motion must not pass for a sign of life.
+  mounted.imu_frozen = true;
+  for (int step = 0; step < 100; ++step) {
+    mounted.sensors.joint_positions_rad[Rig::kArm] += 1e-5;
+    mounted.Run(0.002);
+  }
+  EXPECT_EQ(mounted.controller.fault(), Fault::kFrozenImu);
+}
+
 TEST(ControllerTest, ADryRunComputesAndSendsNothing) {
   Rig rig({.ramp_s = 0.1, .dry_run = true});
   rig.Start();

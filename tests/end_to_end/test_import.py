@@ -6,32 +6,18 @@ import numpy as np
 import pytest
 import yaml
 from conftest import ROOT, SHARED, ask, needs_shared, stride
-
-EXAMPLE = (ROOT / "docs/examples/biped.urdf").read_text()
-
-
-def bring_in(folder, text=EXAMPLE, *options, name="biped.urdf", status=0):
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_bytes(text.encode())
-    done = stride("import", folder / name, "--out", folder / "out", *options, status=status)
-    return done.stdout if status == 0 else done.stderr
-
-
-def robot(folder):
-    return yaml.safe_load((folder / "out/robot.yaml").read_text())
-
-
-def model(folder):
-    return mujoco.MjModel.from_xml_path(str(folder / "out/robot.xml"))
+from importing import EXAMPLE, bring_in, model, robot
 
 
 def test_the_tutorials_robot_imports_checks_and_walks(tmp_path):
-    assert "To fix" not in bring_in(tmp_path)
+    done = stride("import", ROOT / "docs/examples/biped.urdf", "--out", tmp_path / "out")
+    assert "To fix" not in done.stdout and done.stderr.count("earns") >= 3
     assert model(tmp_path).body_mass.sum() == pytest.approx(24.4)
     assert [joint["name"] for joint in robot(tmp_path)["frozen_joints"]] == ["neck"]
     stride("check", tmp_path / "out/task.yaml")
-    stride("train", tmp_path / "out/task.yaml", "--steps=1e6", "--out", tmp_path / "run")
-    assert ask("inspect", tmp_path / "run")["walks"]
+    stride("train", tmp_path / "out/task.yaml", "--steps=2e6", cwd=tmp_path)
+    walk = ask("eval", tmp_path / "runs/biped-robust", "--vx=0.3", "--episodes=4", "--quick")
+    assert walk["upright"] == 1 and walk["achieved_velocity"][0] > 0.15
     assert "exists already" in bring_in(tmp_path, status=2)
 
 
@@ -48,7 +34,7 @@ def test_the_tutorials_robot_imports_checks_and_walks(tmp_path):
     ],
 )
 def test_makers_files_import_unedited_and_pass_the_checks(tmp_path, file, mass_kg, joints):
-    stride("import", SHARED / "robots" / file, "--out", tmp_path / "out")
+    stride("import", SHARED / "robots" / file, "--no-trials", "--out", tmp_path / "out")
     assert model(tmp_path).body_mass.sum() == pytest.approx(mass_kg, abs=0.01)
     assert (model(tmp_path).nmesh, len(robot(tmp_path)["joints"])) == (0, joints)
     stride("check", tmp_path / "out/task.yaml")
@@ -56,15 +42,15 @@ def test_makers_files_import_unedited_and_pass_the_checks(tmp_path, file, mass_k
 
 @needs_shared
 def test_an_imported_robot_has_the_makers_dynamics(tmp_path):
-    stride("import", SHARED / "robots/h1/h1.xml", "--out", tmp_path / "out")
+    stride("import", SHARED / "robots/h1/h1.xml", "--no-trials", "--out", tmp_path / "out")
     forces = []
     for each in (model(tmp_path), mujoco.MjModel.from_xml_path(str(SHARED / "robots/h1/h1.xml"))):
         data, random = mujoco.MjData(each), np.random.default_rng(1)
-        data.qpos[7:], data.qvel[:], data.qacc[:] = (random.normal(0, 0.5, size) for size in (10, 16, 16))
+        # The bases' origins differ, so the base stays at rest.
+        data.qpos[7:], data.qvel[6:], data.qacc[6:] = random.normal(0, 0.5, (3, 10))
         each.opt.disableflags = mujoco.mjtDisableBit.mjDSBL_CONSTRAINT
-        each.dof_armature[:6] = each.dof_damping[:] = 0  # The maker's defaults also reach the floating base.
         mujoco.mj_inverse(each, data)
-        forces.append(data.qfrc_inverse)
+        forces.append(np.delete(data.qfrc_inverse, [3, 4, 5]))
     assert forces[0] == pytest.approx(forces[1], abs=0.002)
 
 
@@ -117,7 +103,7 @@ def test_package_paths_are_found_and_unreadable_meshes_do_not_block(tmp_path):
     for name, expected in [
         ("foot", "soles of 0.300 by 0.060"),
         ("junk", "soles are a guess"),
-        ("gone", "without 2 meshes"),
+        ("gone", "package://my_robot/meshes/gone.stl"),
     ]:
         mesh = f'<mesh filename="package://my_robot/meshes/{name}.stl" scale="1e-3 1e-3 1e-3"/>'
         assert expected in bring_in(tmp_path / name, re.sub("<box [^>]*>", mesh, EXAMPLE))
@@ -129,9 +115,11 @@ def test_absent_limits_and_impossible_inertias_are_mended_and_said(tmp_path):
     assert model(tmp_path).body_mass.sum() == pytest.approx(24.4)
 
 
-def test_a_file_saved_on_windows_gives_the_same_robot(tmp_path):
-    bring_in(tmp_path / "clean")
-    bring_in(tmp_path / "机器 人", "\ufeff" + EXAMPLE.replace("\n", "\r\n"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_file_saved_on_windows_gives_the_same_robot(tmp_path, encoding):
+    said = bring_in(tmp_path / "clean").splitlines()[:-1]
+    text = "\ufeff" + EXAMPLE.replace("\n", "\r\n")
+    assert bring_in(tmp_path / "机器 人", text.encode(encoding)).splitlines()[:-1] == said
     assert robot(tmp_path / "机器 人") == robot(tmp_path / "clean")
 
 

@@ -43,7 +43,7 @@ def test_stated_gains_hold_the_joints_that_the_policy_does_not_know():
         result = ask("eval", OLD / "x2.policy", "--model=x2", *SHORT, "--quick", *options)
         return result["peak_torque_nm"]["left_elbow_joint"]
 
-    assert peak_nm("--hold=*elbow*=0.01,0") < 0.1 < peak_nm()
+    assert peak_nm("--hold=*elbow*=0.01,0") < 0.01 < peak_nm()
     assert "none of" in stride("eval", OLD / "x2.policy", "--model=x2", "--hold=knee=1,1", status=2).stderr
     assert "KP,KD" in stride("eval", OLD / "x2.policy", "--model=x2", "--hold=waist", status=2).stderr
 

@@ -3,6 +3,8 @@
 import os
 import re
 import shlex
+import subprocess
+import sys
 
 import pexpect
 import pytest
@@ -39,6 +41,20 @@ def test_every_command_has_an_example_with_its_own_flags():
         assert all(flag in options for flag in re.findall(r"--[\w-]+", example)), command
 
 
+def test_help_groups_the_commands_and_shows_no_parser_internals():
+    assert re.search(r"(?s)Train:.*  train .*Deploy:.*  serve ", stride("--help").stdout)
+    for command in commands():
+        text = stride(command, "--help").stdout
+        assert not re.search(
+            r"\{(true|false)\}|Excludes:|Needs:|REQUIRED|UINT|FLOAT|TEXT|SUBCOMMAND", text
+        ), text
+
+
+def test_the_page_of_keys_is_the_schema():
+    made = subprocess.check_output([sys.executable, ROOT / "docs/scripts/task_keys.py"], text=True)
+    assert made == (ROOT / "docs/keys.md").read_text() and "| `ppo.gamma` | The discount" in made
+
+
 def test_links_in_the_manual_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(r"\]\(([^)#: ]*)#?([^): ]*)\)", page.read_text()):
@@ -46,9 +62,9 @@ def test_links_in_the_manual_lead_somewhere():
             assert target.exists(), f"{page.name}: {file}"
             if anchor:
                 titles = re.findall(r"(?m)^#+ (.*)", target.read_text())
-                assert anchor in [title.lower().replace(" ", "-") for title in titles], (
-                    f"{page.name}: {anchor}"
-                )
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
+                ], f"{page.name}: {anchor}"
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_a_run_whose_checkpoints_were_deleted_is_kept_and_can_be_used(run, start
     before = contents(run)
     assert "checkpoints are gone" in stride("train", *TINY, "--steps=128", "--out", run, status=2).stderr
     assert "--from" in stride("train", "--out", run, "--resume", status=2).stderr
-    assert "not overwritten" in stride("export", run, "--onnx", run / "metrics.csv", status=2).stderr
+    assert "exists already" in stride("export", run, "--onnx", run / "metrics.csv", status=2).stderr
     assert contents(run) == before
     stride("release", run, "--force")
     assert start("serve", run, "--listen=127.0.0.1:0").address()
@@ -69,7 +69,7 @@ def test_ctrl_c_ends_the_report_and_keeps_the_run(tmp_path, start):
 def test_a_policy_claims_only_the_level_that_its_curricula_reached(tmp_path):
     stalled = "--set=curricula.speed={from: {commands.vx_m_s.max: 0.3}, raise_above: {tracking: 0.99}}"
     stride("train", *TINY, "--set=commands.vx_m_s.max=2.5", stalled, "--steps=512", "--out", tmp_path)
-    assert ask("inspect", tmp_path / "policies/final.policy")["trained"]["max_command"]["vx_m_s"] == 0.3
+    assert ask("inspect", tmp_path / "policies/final.policy")["trained"]["vx_m_s"][1] == 0.3
     assert (
         max(band["command"][0] for band in ask("eval", tmp_path, "--episodes=3", "--quick")["bands"].values())
         <= 0.3
@@ -92,4 +92,4 @@ def test_a_model_that_names_another_file_is_refused_however_it_is_spelt(tmp_path
     (tmp_path / "x2.xml").write_text(
         (ROOT / "configs/robots/x2.xml").read_text().replace("<worldbody>", element + "<worldbody>")
     )
-    assert "other files" in stride("check", "x2-walk", f"--set=robot={tmp_path}/x2.yaml", status=2).stderr
+    assert "another file" in stride("check", "x2-walk", f"--set=robot={tmp_path}/x2.yaml", status=2).stderr

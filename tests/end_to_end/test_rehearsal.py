@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from conftest import ask, stride, wait_for
+from conftest import ROOT, ask, stride, wait_for
 
 SHORT = ["--episodes=1", "--vx=0.3", "--seconds=6"]
 
@@ -38,7 +38,7 @@ def test_the_whole_sequence_is_simulated_and_its_log_becomes_a_table(tmp_path):
         for name in ("torque", "measured_torque")
     )
     assert asked > 20 and given == pytest.approx(asked, rel=0.1)
-    assert "not overwritten" in stride("replay", log, "--csv", log, status=2).stderr
+    assert "exists already" in stride("replay", log, "--csv", log, status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,6 @@ def test_the_whole_sequence_is_simulated_and_its_log_becomes_a_table(tmp_path):
         ("stale_sensors", "stale_sensors", 0.04),
         ("motor_fault", "motor_fault", 0.005),
         ("overheated", "overheated", 0.005),
-        ("lifted", "thrashing", 3),
         ("crash", "none", 0.06),
     ],
 )
@@ -57,9 +56,21 @@ def test_each_mishap_is_damped_in_simulated_time(mishap, fault, within_s):
     assert result["fault"] == fault and result["reaction_s"] <= within_s and not result["walks"]
 
 
+def test_a_policy_that_thrashes_in_the_air_is_damped():
+    # The shipped policies keep stepping gently when they are lifted.
+    wild = ROOT / "tests/fixtures/format-1/g1-joystick.policy"
+    result = ask("rehearse", wild, *SHORT, "--fault=lifted", "--fault-at=2")
+    assert result["fault"] == "thrashing" and result["reaction_s"] <= 3
+
+
 @pytest.mark.parametrize(
     "trial",
-    [["x2-robust", "--push=1.5"], ["x2-robust", "--friction=0.2"], ["jvrc1-footsteps", "--mode=uneven"]],
+    [
+        ["g1-joystick", "--push=1.5"],
+        ["x2-robust", "--push=1.5"],
+        ["x2-robust", "--friction=0.2"],
+        ["jvrc1-footsteps", "--mode=uneven"],
+    ],
 )
 def test_the_hardest_trials_raise_no_false_alarm_and_keep_to_the_torque_limits(trial):
     result = ask("rehearse", *trial, "--episodes=4")

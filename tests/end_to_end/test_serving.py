@@ -136,13 +136,17 @@ def test_onnx_runtime_agrees_with_the_server(api, tmp_path, start, activations):
         )
 
 
-def test_a_policy_that_failed_or_has_no_verdict_is_not_served_until_it_is_judged(tmp_path, tiny_run, start):
+def test_a_policy_that_failed_or_has_no_verdict_is_not_served_until_it_is_judged(
+    tmp_path, tiny_run, untried, start
+):
     failed, judged = tmp_path / "failed.policy", tmp_path / "judged.policy"
     assert "stride judge" in stride("serve", tiny_run / "policies/final.policy", status=2).stderr
     assert "upright" in stride("judge", tiny_run, "--out", failed, status=1).stdout
     assert "failed its test" in stride("serve", failed, status=2).stderr
     # Its own model is rigid above the hips, so the whole X2 judges it.
-    assert "x2.xml" in stride("judge", ROOT / "tests/fixtures/format-1/x2.policy", "--out", judged).stdout
+    rigid = ROOT / "tests/fixtures/format-1/x2.policy"
+    assert "fails on x2.xml" in stride("judge", rigid, "--out", tmp_path / "old.policy", status=1).stdout
+    stride("judge", untried, "--out", judged)
     assert start("serve", judged, "--listen=127.0.0.1:0").address()
 
 

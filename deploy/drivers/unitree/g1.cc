@@ -58,9 +58,10 @@ class G1 final : public Robot {
   std::vector<std::string> AbsentJoints() const override { return NamesOf(layout_->absent_motors); }
 
   absl::Status CheckPolicy(const v1::PolicyInterface& policy) const override {
-    if (policy.imu_link() != kG1ImuLink)
+    if (policy.imu_link() != kG1ImuLink || policy.has_imu())
       return Invalid("the G1's IMU is in its ", kG1ImuLink, ", but this policy's is in '",
-                     absl::CEscape(policy.imu_link()), "'");
+                     absl::CEscape(policy.has_imu() ? policy.imu().name() : policy.imu_link()),
+                     "'");
     const std::string revision = std::to_string(revision_);
     if (options_.simulator || options_.accepted_revision == revision ||
         std::ranges::count(policy.revisions(), revision) > 0)

@@ -108,7 +108,7 @@ TEST(EnvironmentTest, ACurriculumMovesFootsteps) {
            {"curricula=null", "commands.footsteps.modes=null",
             "commands.footsteps={modes: {forward: 1}, forward_m: 0.3}",
             ("curricula.own={from: {commands.footsteps.forward_m.min: 0.1, "
-            "commands.footsteps.forward_m.max: 0.1}, stages: 2, over_fraction: [0, 1]}"),
+             "commands.footsteps.forward_m.max: 0.1}, stages: 2, over_fraction: [0, 1]}"),
             "episode.start_height_m=10"}));
   for (const auto& [stage, length_m] : {std::pair{0, 0.1}, {1, 0.2}, {2, 0.3}}) {
     v1::Levels levels;
@@ -132,7 +132,8 @@ TEST(EnvironmentTest, AQuietEpisodeHasNoPush) {
 
 TEST(EnvironmentTest, DroppingPartsGivesPureSidestepsAndTurns) {
   Floating robot(
-      {"commands={vx_m_s: 0.3, vy_m_s: 0.2, yaw_rate_rad_s: 1, redraw_s: 0.02, drop_probability: "
+      {"curricula=null",
+       "commands={vx_m_s: 0.3, vy_m_s: 0.2, yaw_rate_rad_s: 1, redraw_s: 0.02, drop_probability: "
        "0.5}"});
   std::set<std::array<double, 3>> seen;
   for (int i = 0; i < 60; ++i, robot.Run(1))

@@ -29,6 +29,8 @@ class PlanFileTest : public testing::Test {
 TEST_F(PlanFileTest, FilesAsSpreadsheetsSaveThemReadAsTheCleanOne) {
   for (const std::string_view text :
        {"x,y,z,heading\n0.3,-0.1,0,0\n0.6,0.1,0.001,0.5\n", "0.3,-0.1,0,0\n0.6,0.1,1e-3,0.5",
+        "# x,y,z,heading\n0.3,-0.1,0,0\n0.6,0.1,0.001,0.5\n",
+        "x,y,z,heading (°)\n0.3,-0.1,0,0\n0.6,0.1,0.001,28.64788975654116\n",
         "\uFEFFx;y;z;heading\r\n0,3;-0,1;0;0\r\n;;;\r\n\r\n0,6;0,1;1,0E-03;0,5\r\n",
         "sep=;\r\n0,3;\u22120,1;0;0\r\n0,6;0,1;0,001;0,5\r\n",
         "\"x\",\"y\",\"z\",\"heading\"\r\"0,3\",\"-0,1\",0,0\r\"0,6\",\"0,1\",\"0,001\",\"0,5\"\r",

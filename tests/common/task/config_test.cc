@@ -45,10 +45,28 @@ TEST_F(ConfigTest, ANewCurriculumTakesItsKeysFromInheritedOnes) {
   EXPECT_TRUE(task.curricula().at("harden").from().contains("commands.vx_m_s.min"));
 }
 
+TEST_F(ConfigTest, AMergeKeyAddsWhatAMappingLacks) {
+  const v1::Task task =
+      Task(folder_.Write("t.yaml",
+                         "extend: x2-walk\nreward:\n  terms:\n    alive: &a {weight: 3, cap: 7}\n"
+                         "    contact: {<<: [*a, {cap: 8}], weight: 2}\n"))
+          ->bundle.task();
+  EXPECT_EQ(task.reward().terms().at("contact").weight(), 2);
+  EXPECT_EQ(task.reward().terms().at("contact").cap(), 7);
+  EXPECT_THAT(Load("extend: x2-walk\nppo: &a {<<: [*a, *a]}\n"), FailsWith("t.yaml:2", "merged"));
+}
+
+TEST_F(ConfigTest, ATasksOwnNameIsNotInherited) {
+  EXPECT_EQ(Task(folder_.Write("t.yaml", "name: mine\nextend: x2-walk\n"))->bundle.name(), "mine");
+  EXPECT_EQ(Task(folder_.Write("more.yaml", "extend: t.yaml\n"))->bundle.name(), "more");
+  EXPECT_THAT(Load("name: ../up\nextend: x2-walk\n"), FailsWith("t.yaml:1", "folder"));
+}
+
 TEST_F(ConfigTest, ImpossibleValuesAreRefused) {
   for (const auto& [setting, cause] : std::vector<std::pair<std::string, std::string>>{
            {"randomization.friction=[2,1]", "above the maximum"},
            {"ppo.gamma=.nan", "a number"},
+           {"steps=600.000", "ambiguous"},
            {"physics.rate_hz=130", "whole multiple"},
            {"randomization.trunk_added_mass_kg=[-30,0]", "weighs only"},
            {"reward.terms.alve.weight=1", "alive"},
