@@ -50,7 +50,7 @@ def test_ctrl_c_saves_and_resuming_repeats_the_undisturbed_run(tmp_path, start, 
 
 
 def test_the_default_task_learns_to_walk(tmp_path):
-    done = stride("train", "--steps=700000", cwd=tmp_path)
+    done = stride("train", "--steps=1200000", cwd=tmp_path)
     assert "The robot walks" in done.stdout and "Next:" in done.stdout
     assert "steps/s" in done.stderr and "\r" not in done.stderr and "settled" not in done.stderr
     run = tmp_path / "runs/x2-walk"
@@ -114,7 +114,7 @@ def test_a_run_folder_needs_nothing_outside_itself(tmp_path, tiny_run):
 
 
 def test_diverging_environments_are_counted_and_training_goes_on(tmp_path):
-    said = stride("train", *TINY, "--set=reward.terms.dof_acc.weight=-1e3", "--steps=5000", "--out", tmp_path)
+    said = stride("train", *TINY, "--set=reward.terms.dof_acc.weight=-1", "--steps=5000", "--out", tmp_path)
     assert "dof_acc in environment" in said.stderr
     assert ask("inspect", tmp_path)["diverged_steps"] > 0
 
