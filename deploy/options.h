@@ -43,7 +43,7 @@ struct ControllerOptions {
   double max_frozen_s = 0.1;
   double max_stall_s = 1;
   // The root mean square of the driven joints' speeds, over the last half second or so.
-  double max_sustained_speed_rad_s = 5;
+  double max_sustained_speed_rad_s = 4.5;
   // The first of each pair brings the robot to a stand, and the second damps it.
   double warm_c = 90, max_temperature_c = 110;
   double low_battery_fraction = 0.2, min_battery_fraction = 0.05;

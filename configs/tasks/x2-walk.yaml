@@ -68,7 +68,11 @@ reward:
 randomization:
   friction: [0.4, 1.25]
   trunk_added_mass_kg: [-2, 2]
-  trunk_com_offset_m: [-0.005, 0.005]
+  trunk_com_offset_m: [-0.02, 0.02]
+  # Without these, so short a run keeps its speed on this one model only.
+  held_kp_factor: [0.8, 2.5]
+  rotor_inertia_factor: [0.7, 1.3]
+  joint_friction_factor: [0.5, 1.3]
   start_joint_offset_rad: [-0.02, 0.02]
   start_velocity_m_s: [-0.2, 0.2]
   push: {interval_s: 4, speed_m_s: 0.5}

@@ -14,8 +14,9 @@ PROTO = Path(__file__).resolve().parents[2] / "proto"
 Field = descriptor_pb2.FieldDescriptorProto
 HEAD = """# Every key of task and robot files
 
-This page is generated from the schema by `docs/scripts/task_keys.py`. [Tasks](tasks.md) explains how the files are written.
-A range is `[min, max]`, or one number for both. `NAME` stands for a name of your choice, and `[]` for each entry of a list.
+This page is generated from the schema by `docs/scripts/task_keys.py`. [Tasks](tasks.md) explains how the
+files are written. A range is `[min, max]`, or one number for both.
+`NAME` stands for a name of your choice, and `[]` for each entry of a list.
 """
 
 

@@ -33,12 +33,16 @@ bool BringsItsTask(const RunOptions& options, const Policy* from) {
 // runs/NAME, runs/NAME-2 and so on: the first that is free, or for resuming the last that is not.
 Path FolderOf(const RunOptions& options, const Policy* from) {
   if (!options.out.empty()) return options.out;
-  // An imported robot's task is named by its folder.
   const Path task =
       std::filesystem::absolute(BringsItsTask(options, from) ? options.from : TaskOf(options))
           .lexically_normal();
+  std::string name = task.stem();
+  if (const auto given = CompileTask(TaskOf(options), options.settings);
+      given.ok() && !BringsItsTask(options, from))
+    name = (*given)->bundle.name();
+  // A task.yaml that gives no name is named by its folder.
   const std::string first =
-      Path("runs") / (task.stem() == "task" ? task.parent_path().filename() : task.stem());
+      Path("runs") / (name == "task" ? task.parent_path().filename() : Path(name));
   if (options.resume == Resume::kIfThere) return first;
   Path last = first, next = first;
   std::error_code ignored;

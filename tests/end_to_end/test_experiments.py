@@ -165,7 +165,8 @@ def test_wandb_sync_takes_the_tensorboard_logs(tmp_path, tiny_run):
     assert any(each.get("project") == "legs" for each in sent)
     files = [body["files"] for body in MockWandb.bodies if "wandb-history.jsonl" in body.get("files", {})]
     history = [json.loads(line) for each in files for line in each["wandb-history.jsonl"]["content"]]
-    assert history[0]["train/kl"] == pytest.approx(column(run, "kl")[0], rel=1e-4)
+    first_kl = next(value for row in history for key, value in row.items() if key.endswith("train/kl"))
+    assert first_kl == pytest.approx(column(run, "kl")[0], rel=1e-4)
     assert any("wandb-summary.json" in body.get("files", {}) for body in MockWandb.bodies)
 
 
@@ -175,7 +176,9 @@ def test_check_shows_the_task_at_any_step_and_names_what_does_nothing():
         "{fraction: 0.5, values: {commands.redraw_s: 3}}, {fraction: 1}]"
     )
     for moment, redraw_s in {"25%": 2, "3e6": 5.5}.items():
-        shown = stride("check", "x2-walk", f"--set=curricula.own.points={points}", "--at", moment).stdout
+        shown = stride(
+            "check", "x2-walk", "--set=steps=4e6", f"--set=curricula.own.points={points}", "--at", moment
+        ).stdout
         assert yaml.safe_load(shown)["commands"]["redraw_s"] == redraw_s
     assert (
         "never comes" in stride("check", "x2-walk", "--set=randomization.push.interval_s=30", status=1).stdout

@@ -31,14 +31,16 @@ def test_a_run_resumes_with_its_optimiser_curricula_metrics_and_releases(tmp_pat
     assert weights(run) == "083f0da4bc1443dbe850fa4b7d8a508d10afae182d6f28809bf7125310a594dc"
     stride("train", "--out", run, "--resume", "--steps=1536")
 
-    def optimiser(folder, update):
+    def saved(folder, update):
         data = (folder / f"checkpoints/{update:010}.checkpoint").read_bytes()
-        return importlib.import_module("stride.v1.checkpoint_pb2").Checkpoint.FromString(data[52:]).ppo.actor
+        state = importlib.import_module("stride.v1.checkpoint_pb2").Checkpoint.FromString(data[52:])
+        layers = state.plans[-1].weights.network.layers
+        return state.ppo.actor.steps, np.concatenate([layer.weights for layer in layers])
 
     # Ten updates were stored, and two were added.
-    before, after = optimiser(old, 10), optimiser(run, 12)
-    assert after.steps == 1.2 * before.steps
-    assert np.corrcoef(before.parameters, after.parameters)[0, 1] > 0.9
+    (steps_before, before), (steps_after, after) = saved(old, 10), saved(run, 12)
+    assert steps_after == 1.2 * steps_before
+    assert np.corrcoef(before, after)[0, 1] > 0.9
     assert ask("inspect", run)["curricula"]["speed"]["stage"] == 6
     stored, resumed = (list(csv.DictReader((folder / "metrics.csv").open())) for folder in (old, run))
     assert (len(resumed), resumed[:10]) == (12, stored)

@@ -17,7 +17,7 @@ def test_the_tutorials_robot_imports_checks_and_walks(tmp_path):
     stride("check", tmp_path / "out/task.yaml")
     stride("train", tmp_path / "out/task.yaml", "--steps=2e6", cwd=tmp_path)
     walk = ask("eval", tmp_path / "runs/biped-robust", "--vx=0.3", "--episodes=4", "--quick")
-    assert walk["upright"] == 1 and walk["achieved_velocity"][0] > 0.15
+    assert walk["upright"] == 1 and walk["achieved_velocity"]["vx_m_s"] > 0.15
     assert "exists already" in bring_in(tmp_path, status=2)
 
 

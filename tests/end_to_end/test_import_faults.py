@@ -248,7 +248,8 @@ def test_gains_overcome_a_gearboxs_damping_and_a_servos_own_are_kept(tmp_path):
 
 
 def test_an_imu_behind_a_joint_keeps_its_mounting(tmp_path):
-    mount = '<link name="imu"/><joint name="mount" type="fixed"><parent link="head"/><child link="imu"/><origin rpy="3.14159265 0 0"/></joint>'
+    mount = """<link name="imu"/><joint name="mount" type="fixed">
+      <parent link="head"/><child link="imu"/><origin rpy="3.14159265 0 0"/></joint>"""
     assert "frame of imu" in bring_in(tmp_path, with_added(mount))
     made, data = at_rest(tmp_path)
     assert made.body(made.site("imu").bodyid[0]).name == "head"
@@ -261,7 +262,8 @@ def test_an_imu_behind_a_joint_keeps_its_mounting(tmp_path):
 
 def box_mesh(kind):
     corners = [(x, y, z) for x in (-0.11, 0.11) for y in (-0.04, 0.04) for z in (-0.01, 0.01)]
-    faces = [(0, 1, 3), (0, 3, 2), (4, 7, 5), (4, 6, 7), (0, 5, 1), (0, 4, 5), (2, 3, 7), (2, 7, 6), (0, 2, 6), (0, 6, 4), (1, 7, 3), (1, 5, 7)]  # fmt: skip
+    faces = [(0, 1, 3), (0, 3, 2), (4, 7, 5), (4, 6, 7), (0, 5, 1), (0, 4, 5)]
+    faces += [(2, 3, 7), (2, 7, 6), (0, 2, 6), (0, 6, 4), (1, 7, 3), (1, 5, 7)]
     if kind == "obj":
         return "".join(
             [
@@ -278,12 +280,15 @@ def box_mesh(kind):
         )
     return f"""<COLLADA version="1.4.1"><asset><unit meter="0.001"/><up_axis>Z_UP</up_axis></asset>
       <library_geometries><geometry id="g"><mesh>
-        <source id="p"><float_array id="a" count="24">{words(np.multiply(corners, 1000))}</float_array><technique_common>
-          <accessor source="#a" count="8" stride="3">{"".join(f'<param name="{axis}" type="float"/>' for axis in "XYZ")}</accessor>
+        <source id="p"><float_array id="a" count="24">{words(np.multiply(corners, 1000))}</float_array>
+          <technique_common><accessor source="#a" count="8" stride="3">
+          {"".join(f'<param name="{axis}" type="float"/>' for axis in "XYZ")}</accessor>
         </technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-        <triangles count="12"><input semantic="VERTEX" source="#v" offset="0"/><p>{words(faces)}</p></triangles>
+        <triangles count="12"><input semantic="VERTEX" source="#v" offset="0"/>
+          <p>{words(faces)}</p></triangles>
       </mesh></geometry></library_geometries>
-      <library_visual_scenes><visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
+      <library_visual_scenes><visual_scene id="s">
+        <node id="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
       <scene><instance_visual_scene url="#s"/></scene></COLLADA>"""
 
 
@@ -344,8 +349,10 @@ def test_a_refusal_names_the_element_and_the_true_cause(tmp_path, text, causes):
 
 def test_mjcf_springs_limits_and_gears_are_kept(tmp_path):
     text = G1.replace('name="left_knee_joint"', 'name="left_knee_joint" stiffness="50" springref="0.3"')
-    extras = """<equality><joint joint1="left_wrist_yaw_joint" joint2="left_wrist_roll_joint"/><joint joint1="left_knee_joint" active="false"/></equality>
-      <actuator><motor joint="left_wrist_yaw_joint"/><motor joint="left_knee_joint" gear="30" ctrlrange="-2 2" forcerange="-4 4"/></actuator>"""
+    extras = """<equality><joint joint1="left_wrist_yaw_joint" joint2="left_wrist_roll_joint"/>
+      <joint joint1="left_knee_joint" active="false"/></equality>
+      <actuator><motor joint="left_wrist_yaw_joint"/>
+      <motor joint="left_knee_joint" gear="30" ctrlrange="-2 2" forcerange="-4 4"/></actuator>"""
     assert "left_wrist_roll_joint (it is tied to" in bring_in(
         tmp_path, with_added(extras, text), name="g1.xml"
     )
@@ -363,7 +370,8 @@ def test_mjcf_springs_limits_and_gears_are_kept(tmp_path):
     [
         (
             with_added(
-                '<tendon><fixed name="rod" stiffness="9"><joint joint="left_knee_joint" coef="1"/></fixed></tendon>',
+                '<tendon><fixed name="rod" stiffness="9">'
+                '<joint joint="left_knee_joint" coef="1"/></fixed></tendon>',
                 G1,
             ),
             "the tendon 'rod'",

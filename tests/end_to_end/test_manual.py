@@ -14,6 +14,7 @@ SHORT = {
     "train": ["--set=steps=20000"],
     "eval": ["--episodes=1", "--quick"],
     "rehearse": ["--episodes=1"],
+    "import": ["--no-trials"],
     "play": ["--video=play.gif", "--seconds=0.1", "--width=64"],
 }
 

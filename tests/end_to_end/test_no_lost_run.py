@@ -71,7 +71,10 @@ def test_a_policy_claims_only_the_level_that_its_curricula_reached(tmp_path):
     stride("train", *TINY, "--set=commands.vx_m_s.max=2.5", stalled, "--steps=512", "--out", tmp_path)
     assert ask("inspect", tmp_path / "policies/final.policy")["trained"]["vx_m_s"][1] == 0.3
     assert (
-        max(band["command"][0] for band in ask("eval", tmp_path, "--episodes=3", "--quick")["bands"].values())
+        max(
+            band["commanded_velocity"]["vx_m_s"]
+            for band in ask("eval", tmp_path, "--episodes=3", "--quick")["bands"].values()
+        )
         <= 0.3
     )
 
