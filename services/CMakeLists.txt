@@ -7,6 +7,7 @@ add_custom_command(OUTPUT build_id.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   DEPENDS ${training_sources} COMMENT "Hashing the sources" VERBATIM)
 
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/build_id.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 stride_library(stride_platform GLUE FOLDER platform SOURCES ${CMAKE_CURRENT_BINARY_DIR}/build_id.cc
   LINKS stride_actor stride_learner nlohmann_json::nlohmann_json)
 stride_library(stride_rpc_servers GLUE FOLDER rpc

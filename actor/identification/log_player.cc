@@ -162,11 +162,12 @@ std::vector<std::vector<float>> LogPlayer::Play(std::span<const MotorModel> mode
   double time_s = log_.samples[0].time_s;
   for (size_t row = 0; row < compared_.size(); ++row) {
     const double wanted_s = log_.samples[compared_[row]].measured_s;
-    for (; time_s < wanted_s; time_s += step_s) {
+    while (time_s < wanted_s) {
       MoveBase(time_s);
       DriveJoints(time_s, models);
       before_rad = angles_rad;
       lanes &= ~engine_->Step(lanes, /*measure=*/false);
+      time_s += step_s;
     }
     const auto back = static_cast<float>((time_s - wanted_s) / step_s);
     for (const int lane : EachLane(lanes)) {

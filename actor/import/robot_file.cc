@@ -170,7 +170,13 @@ int FindChest(const Description& body) {
   return chest;
 }
 
-double Tidy(double angle_rad) { return std::round(angle_rad * 1e6) / 1e6 + 0.0; }
+// Rounded, but never past a limit.
+double TidyAngleRad(const SourceJoint& joint) {
+  const double rounded = std::round(joint.angle_rad * 1e6) / 1e6,
+               inward = joint.Clamp(rounded) - rounded;
+  const bool is_past = joint.Moves() && std::abs(inward) > 1e-12;
+  return std::round(1e6 * rounded + (is_past ? std::copysign(1, inward) : 0)) / 1e6 + 0.0;
+}
 
 }  // namespace
 
@@ -202,14 +208,14 @@ absl::StatusOr<ProposedRobot> ProposeRobot(const ImportChoices& choices, const I
   for (const int link : anatomy->DrivenJoints()) {
     v1::Joint* joint = robot.add_joints();
     proposer.Describe(link, joint);
-    joint->set_rest_rad(Tidy(body.joint(link).angle_rad));
+    joint->set_rest_rad(TidyAngleRad(body.joint(link)));
     if (anatomy->IsInLeg(link) && !anatomy->IsInFoot(link) && !IsAnkle(joint->role()))
       robot.add_penalized_links(name(link));
   }
   for (const int link : anatomy->HeldJoints()) {
     v1::FrozenJoint* joint = robot.add_frozen_joints();
     proposer.Describe(link, joint);
-    joint->set_position_rad(Tidy(body.joint(link).angle_rad));
+    joint->set_position_rad(TidyAngleRad(body.joint(link)));
   }
   proposer.NoteGuesses();
   return ProposedRobot{robot, proposer.has_guessed_gains()};

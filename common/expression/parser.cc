@@ -201,6 +201,7 @@ Result ExpressionParser::Quoted(std::string_view function, char quote) {
   const auto lookup = compiler_.lookups_.find(function);
   if (lookup == compiler_.lookups_.end()) {
     std::vector<std::string_view> names;
+    names.reserve(compiler_.lookups_.size());
     for (const auto& entry : compiler_.lookups_) names.push_back(entry.first);
     return Mistake("no function '", function.substr(0, kLongestShown),
                    "' takes a quoted name here; valid choices: ", absl::StrJoin(names, ", "));

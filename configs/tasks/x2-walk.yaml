@@ -1,6 +1,6 @@
 # The quickest way to a walking X2: forward only, with light pushes. For a real robot, use x2-robust.
 robot: x2
-steps: 1500000
+steps: 3000000
 
 control: {action_scale_rad: 0.25, full_torque_speed_fraction: 0.5}
 # Every test of a policy runs at 500 Hz, with all collisions and nothing welded.
@@ -99,5 +99,5 @@ ppo:
   adaptation: {target_kl: 0.06, band: [0.7, 1.4]}
   anneal: {fraction: 0.8, final_std: 0.15}
 rollout: {environments: 64, steps: 32, shard_size: 16}
-evaluation: {start_steps: 400000, every_steps: 60000, every_steps_once_passed: 700000}
+evaluation: {start_steps: 400000, every_steps: 60000, every_steps_once_passed: 1500000}
 checkpoints: {every_updates: 250}

@@ -28,7 +28,7 @@ struct Tensor {
 template <typename Number>
 std::vector<double> Decode(std::string_view bytes) {
   std::vector<Number> numbers(bytes.size() / sizeof(Number));
-  std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(Number));
+  bytes.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number));
   return {numbers.begin(), numbers.end()};
 }
 
