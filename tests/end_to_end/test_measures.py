@@ -105,9 +105,10 @@ def test_a_flag_that_does_not_apply_is_refused():
         stride(*arguments, status=2)
 
 
-def test_the_tour_runs_for_another_robot_than_the_g1():
+def test_the_tour_runs_for_another_robot_than_the_g1(tiny_run):
+    fallen = ask("eval", tiny_run, "--tour", "--episodes=3")
+    assert (fallen["completed"], fallen["energy_kj"], fallen["intervals"]["energy_kj"]) == (0, None, None)
     result = ask("eval", "x2-walk", "--tour", "--episodes=3")
-    assert (result["completed"], result["energy_kj"], result["intervals"]["energy_kj"]) == (0, None, None)
     for name in ("survival_s", "position_error_cm", "yaw_error_deg"):
         assert result["intervals"][name][0] < result[name] < result["intervals"][name][1]
 
