@@ -29,6 +29,8 @@ v1::Task TourRules(const CompiledTask& compiled, const RobotModel& robot) {
   episode->set_start_height_m(kStartHeight * robot.rest_height_m);
   episode->set_fall_on_trunk_contact(false);
   episode->set_fall_height_fraction(kFallenHeight);
+  // Another robot than the benchmark's may lie on the ground with its base above that height.
+  episode->set_fall_on_body_contact(compiled.bundle.robot().tour().ByteSizeLong() == 0);
   return task;
 }
 
