@@ -118,12 +118,20 @@ void Rollout::SampleActions(const Batch& batch, int step, std::span<const float>
   Lanes squares;
   for (const Lanes& noise : noise_) squares = squares + noise * noise;
   const size_t joints = noise_.size();
+  const v1::Networks& networks = environment_.task().networks();
+  const double recovery_steps = networks.recovery_s() * environment_.task().control().rate_hz();
   for (int lane = 0; lane < batch.size; ++lane) {
     const int index = (batch.first + lane) * steps_ + step;
     float* recorded = batch.segment.mutable_actions()->mutable_data() + index * joints;
-    for (size_t j = 0; j < joints; ++j)
-      recorded[j] = actions_[lane * joints + j] =
-          means[lane * joints + j] + stds[j] * noise_[j][lane];
+    const auto least_std = static_cast<float>(
+        networks.recovery_std() * (1 - environment_.StepsSinceHit(lane) / recovery_steps));
+    for (size_t j = 0; j < joints; ++j) {
+      const float mean = means[lane * joints + j];
+      // The learner gets the same draw at the policy's own noise. That keeps the direction of this
+      // step's gradient, and weighs it by the ratio of the two noises.
+      recorded[j] = mean + stds[j] * noise_[j][lane];
+      actions_[lane * joints + j] = mean + std::max(stds[j], least_std) * noise_[j][lane];
+    }
     (*batch.segment.mutable_log_probabilities())[index] -= squares[lane] / 2;
   }
 }

@@ -115,8 +115,17 @@ void Environment::Reset(LaneMask lanes) {
     ages_[lane] = 0;
     limits_[lane] = ControlSteps(task_, task_.episode().length_s());
   }
+  disturbances_.Reset(task_, lanes, random_);
   simulation_.Reset(lanes, task_.randomization(), task_.episode(), random_);
+  Foresee();
   MakeFrames(lanes);
+}
+
+void Environment::Foresee() {
+  signals_.steps_to_hit = disturbances_.StepsToHit(task_, ages_);
+  const int period = ControlSteps(task_, task_.commands().redraw_s());
+  for (int lane = 0; lane < kLanes; ++lane)
+    signals_.steps_to_command[lane] = static_cast<float>(period - ages_[lane] % period);
 }
 
 void Environment::CutShort(LaneMask lanes) {
@@ -157,12 +166,14 @@ StepOutcome Environment::Step(LaneMask lanes, std::span<const float> actions,
     Diverge(AllSane(Row(actions, lane, joints)) ? 0 : OnlyLane(lane), "the action", &outcome);
   signals_.Remember(stepper_, simulation_);
   stepper_.Act(actions);
-  disturbances_.Apply(task_, lanes, ages_, random_, &simulation_);
+  for (const int lane : EachLane(disturbances_.Apply(task_, lanes, ages_, random_, &simulation_)))
+    signals_.hit_age_steps[lane] = signals_.age_steps[lane];
   Diverge(simulation_.Step(lanes & ~outcome.diverged, stepper_.targets_rad(), watcher),
           "the physics", &outcome);
   random_.NextStep();
   for (int& age : ages_) ++age;
   signals_.Update(simulation_);
+  Foresee();
   for (const int lane : EachLane(followers_.empty() ? 0 : lanes & ~outcome.diverged)) {
     PlanFollower& follower = followers_[lane];
     const int next = follower.next();

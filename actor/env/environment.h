@@ -62,6 +62,10 @@ class Environment {
   // As of the last Step or Reset.
   std::span<const Lanes> critic_frame() const { return critic_frame_; }
   int age(int lane) const { return ages_[lane]; }
+  // Since its last push, kick or punch began, or a great many if the episode has had none.
+  float StepsSinceHit(int lane) const {
+    return signals_.age_steps[lane] - signals_.hit_age_steps[lane];
+  }
   // Along the lane's plan, as PlanFollower::Progress; 0 without footsteps.
   double PlanProgress(int lane) const {
     return followers_.empty() ? 0 : followers_[lane].Progress(stepper_.phase(lane));
@@ -83,6 +87,8 @@ class Environment {
   LaneMask Fallen(LaneMask lanes, StepOutcome* outcome);
   void BeginCommands(int lane);
   void DrawCommands(int lane);
+  // Sets the signals that tell what is to come.
+  void Foresee();
   void FollowPlan(int lane);
   LaneMask OffPlan(LaneMask lanes) const;
   // For policy and critic. Returns the lanes in which one is not finite.

@@ -22,6 +22,9 @@ constexpr std::pair<std::string_view, std::string_view> kDerivedSignals[] = {
     {"torso_up", "torso_probes[1] - torso_probes[0]"},
     {"total_power", "step_work / dt"},
     {"time", "age_steps * dt"},
+    {"time_since_hit", "min((age_steps - hit_age_steps) * dt, 100)"},
+    {"time_to_hit", "min(steps_to_hit * dt, 100)"},
+    {"time_to_command", "steps_to_command * dt"},
     {"knee_pos", "base_pos + knee_from_base"},
     {"foot_yaw", "atan2((ahead_of_foot - foot_from_base).y, (ahead_of_foot - foot_from_base).x)"},
     {"foot_loaded", "dot(foot_force, foot_force) > contact_force^2"},
@@ -97,6 +100,7 @@ void StepSignals::Reset(int lane) {
     SetLane(*rows, lane, JointValues{});
   for (auto* rows : {&mean_velocity, &punch_world_n}) SetLane(*rows, lane, Vector3{});
   penalized_links[lane] = fell[lane] = age_steps[lane] = 0;
+  hit_age_steps[lane] = -1e6;
 }
 
 void StepSignals::Remember(const PolicyStepper& stepper, const Simulation& simulation) {
@@ -200,6 +204,9 @@ ExpressionCompiler BindStepSignals(const v1::Task& task, const ControlPath& path
   compiler.Bind("previous_actions", compiler.Rows(signals.previous_actions));
   compiler.Bind("older_actions", compiler.Rows(signals.older_actions));
   compiler.Bind("age_steps", signals.age_steps);
+  compiler.Bind("hit_age_steps", signals.hit_age_steps);
+  compiler.Bind("steps_to_hit", signals.steps_to_hit);
+  compiler.Bind("steps_to_command", signals.steps_to_command);
   compiler.Bind("punch_force", signals.punch_world_n);
   compiler.Bind("previous_joint_vel", compiler.Rows(signals.previous_speeds_rad_s));
   compiler.Bind("air_time", signals.air_s);

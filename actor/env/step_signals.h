@@ -19,7 +19,8 @@ struct StepSignals {
   void Update(const Simulation& simulation);
   void SetTargets(int lane, const FootTargets& targets);
   void Transfer(LaneArchive& archive) {
-    archive.Rows(air_s, contact_s, was_in_contact, mean_velocity, previous_actions, age_steps);
+    archive.Rows(air_s, contact_s, was_in_contact, mean_velocity, previous_actions, age_steps,
+                 hit_age_steps);
   }
 
   std::vector<Lanes> previous_actions, older_actions, previous_speeds_rad_s;
@@ -31,6 +32,9 @@ struct StepSignals {
   Lanes3 mean_velocity;
   Lanes3 punch_world_n;
   Lanes penalized_links, fell, age_steps;
+  // The episode's age at its last push, kick or punch; long ago if it has had none.
+  Lanes hit_age_steps;
+  Lanes steps_to_hit, steps_to_command;
   // With footsteps, as in FootTargets.
   std::array<Lanes3, 2> sole_targets_m;
   std::array<Lanes, 2> heading_targets_rad;

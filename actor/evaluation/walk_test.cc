@@ -12,7 +12,7 @@ namespace stride {
 
 namespace {
 
-constexpr double kPushIntervalS = 4;
+constexpr double kPushIntervalS = 4, kPunchIntervalS = 3;
 
 void SetRange(v1::Range* range, double min, double max) {
   range->set_min(min);
@@ -31,6 +31,8 @@ v1::Randomization TestRandomization(const v1::Conditions& conditions) {
   SetRange(ranges.mutable_start_spin_rad_s(), -0.05, 0.05);
   ranges.mutable_push()->set_interval_s(kPushIntervalS);
   ranges.mutable_push()->set_speed_m_s(conditions.push_m_s());
+  ranges.mutable_punch()->set_interval_s(kPunchIntervalS);
+  SetRange(ranges.mutable_punch()->mutable_force_n(), conditions.punch_n(), conditions.punch_n());
   v1::Terrain* terrain = ranges.mutable_terrain();
   if (const double bumps = conditions.bump_height_m(); bumps > 0)
     SetRange(terrain->mutable_bump_height_m(), bumps, bumps);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -99,6 +100,26 @@ void KeepOnlySoles(const v1::Robot& robot, mjsBody* world) {
   }
 }
 
+void KeepOnlyLegPairs(const v1::Robot& robot, mjsBody* world) {
+  // The ground collides with this bit, and no link does.
+  constexpr int kGroundOnly = 1 << 15;
+  std::set<mjsGeom*> of_legs;
+  for (const std::string& name : {robot.left_foot(), robot.right_foot()}) {
+    mjsBody* foot = mjs_findChild(world, name.c_str());
+    for (mjsBody* link = foot; link != nullptr && mjs_getParent(link->element) != world;
+         link = mjs_getParent(link->element))
+      std::ranges::copy(GeomsOf(link, link == foot), std::inserter(of_legs, of_legs.end()));
+  }
+  for (mjsGeom* geom : GeomsOf(world, true)) {
+    if (of_legs.contains(geom)) {
+      geom->conaffinity &= ~kGroundOnly;
+    } else if ((geom->contype | geom->conaffinity) != 0) {
+      geom->contype = kGroundOnly;
+      geom->conaffinity = 0;
+    }
+  }
+}
+
 // Removes the joints, and leaves their links where the joints' rest pose puts them.
 absl::Status Weld(std::span<const JointSpec> welded, mjSpec* spec) {
   if (welded.empty()) return absl::OkStatus();
@@ -163,6 +184,7 @@ absl::StatusOr<Owned<mjModel>> CompileScene(const v1::TaskBundle& bundle, const 
   }
   ABSL_RETURN_IF_ERROR(Weld(welded, spec.get()));
   if (physics.collisions() == v1::COLLISIONS_SOLES) KeepOnlySoles(bundle.robot(), world);
+  if (physics.collisions() == v1::COLLISIONS_LEGS) KeepOnlyLegPairs(bundle.robot(), world);
   mjsGeom* floor = AddGround(world);
   if (ground.terrain_key) AddHeightFields(spec.get(), floor);
   for (int i = 0; i < ground.treads; ++i) AddTread(world, i);

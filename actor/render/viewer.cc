@@ -112,6 +112,25 @@ void Viewer::AddMarks() {
   }
 }
 
+void Viewer::AddPunch() {
+  constexpr int kFrames = 8;
+  const Loads& loads = simulation_.physics().loads;
+  if (loads.forced_body[0] != 0) {
+    punched_body_ = loads.forced_body[0];
+    punch_world_n_ = InLane(loads.force_world_n, 0);
+    punch_frames_left_ = kFrames;
+  }
+  if (punch_frames_left_ == 0 || scene_.ngeom == scene_.maxgeom) return;
+  const std::array rgba{0.85F, 0.15F, 0.1F, static_cast<float>(punch_frames_left_--) / kFrames};
+  const Vector3 from_m = VectorAt(shown_.data()->xpos, punched_body_);
+  // MuJoCo draws an arrow at half its length.
+  const double m_per_n = simulation_.robot().rest_height_m / simulation_.weight_n()[0];
+  mjvGeom* arrow = &scene_.geoms[scene_.ngeom++];
+  mjv_initGeom(arrow, mjGEOM_ARROW, nullptr, nullptr, nullptr, rgba.data());
+  mjv_connector(arrow, mjGEOM_ARROW, 0.03, from_m.data(),
+                Plus(from_m, Lerp({}, punch_world_n_, m_per_n)).data());
+}
+
 // Without marks on the ground, a followed robot would seem to walk on the spot.
 void Viewer::AddFloorTiles() {
   constexpr double kTileM = 0.5;
@@ -154,6 +173,7 @@ void Viewer::Draw(const std::string& caption) {
   AddSky();
   simulation_.robot().ground.terrain_key ? RepeatTerrain() : AddFloorTiles();
   AddMarks();
+  AddPunch();
   mjr_render(area_, &scene_, &context_);
   if (!caption.empty())
     mjr_overlay(mjFONT_NORMAL, mjGRID_TOPLEFT, area_, caption.c_str(), nullptr, &context_);

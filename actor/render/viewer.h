@@ -39,6 +39,7 @@ class Viewer {
   void RepeatTerrain();
   void AddSky();
   void AddMarks();
+  void AddPunch();
 
   const Simulation& simulation_;
   MujocoScene shown_;
@@ -53,6 +54,9 @@ class Viewer {
   std::string typed_;
   FootstepPlan plan_;
   std::vector<Obstacle> obstacles_;
+  // The last punch, which is drawn for longer than it lasts.
+  int punched_body_ = 0, punch_frames_left_ = 0;
+  Vector3 punch_world_n_{};
 };
 
 }  // namespace stride

@@ -162,8 +162,11 @@ void Epochs::ComputeActorGradient(int m, int b, MlpPass& pass, bool measure) {
     });
     gradient = loss->MeansGradient();
   }
-  if (config_.smoothness() > 0)
-    gradient.add_(means.sub(Rows(midpoints_, m, b)), config_.smoothness() / MinibatchRows(m));
+  if (config_.smoothness() > 0) {
+    const double limit = config_.smoothness_limit();
+    gradient.add_(means.sub(Rows(midpoints_, m, b)).clamp_(-limit, limit),
+                  config_.smoothness() / MinibatchRows(m));
+  }
   if (doubled_) {
     AddMirrorGradient(means, mirror_matrix_, config_.mirror_loss(), MinibatchRows(m), gradient);
   }

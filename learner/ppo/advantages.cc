@@ -1,6 +1,11 @@
 #include "learner/ppo/advantages.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <vector>
+
+#include "common/base/geometry.h"
 
 namespace stride {
 
@@ -18,6 +23,24 @@ void EstimateAdvantages(const Trajectory& trajectory, double gamma, double lambd
     advantages[t] = static_cast<float>(advantage);
   }
   *timeout_values = timeout_values->subspan(timeouts);
+}
+
+void BalanceAdvantages(std::span<const float> values, double share, std::span<float> advantages) {
+  constexpr size_t kBands = 16;
+  const size_t count = values.size();
+  std::vector<std::pair<float, int>> ranked;
+  for (int i = 0; const float value : values) ranked.emplace_back(value, i++);
+  if (std::ranges::any_of(values, [](float value) { return std::isnan(value); })) return;
+  std::ranges::sort(ranked);
+  for (size_t band = 0; band < kBands; ++band) {
+    const size_t first = count * band / kBands, end = count * (band + 1) / kBands;
+    const auto members = std::span(ranked).subspan(first, end - first) | std::views::values;
+    double squares = 0;
+    for (const int i : members) squares += Square(advantages[i]);
+    if (squares == 0) continue;
+    const double gain = std::pow(squares / static_cast<double>(end - first), -share / 2);
+    for (const int i : members) advantages[i] = static_cast<float>(advantages[i] * gain);
+  }
 }
 
 }  // namespace stride

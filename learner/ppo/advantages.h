@@ -22,6 +22,11 @@ struct Trajectory {
 void EstimateAdvantages(const Trajectory& trajectory, double gamma, double lambda,
                         std::span<const float>* timeout_values, std::span<float> advantages);
 
+// Sorts the steps into bands by their states' values, and divides each band's advantages by their
+// root mean square to the power `share`. A step's gain does not depend on its own action, so the
+// best action in each state stays the same.
+void BalanceAdvantages(std::span<const float> values, double share, std::span<float> advantages);
+
 }  // namespace stride
 
 #endif  // STRIDE_LEARNER_PPO_ADVANTAGES_H_

@@ -76,10 +76,14 @@ void Batch::SetValues(std::span<const float> values) {
       values_[i] = lane_values[t];
       returns_[i] = values_[i] + advantages_[i];
       count += lane.outcomes[t] != v1::OUTCOME_DIVERGED;
-      sum += advantages_[i];
-      square_sum += Square(advantages_[i]);
     }
     ++e;
+  }
+  if (config_.balance_advantages() > 0)
+    BalanceAdvantages(values_, config_.balance_advantages(), advantages_);
+  for (const float advantage : advantages_) {
+    sum += advantage;
+    square_sum += Square(advantage);
   }
   count = std::max(count, 1.0);
   const double mean = sum / count;

@@ -17,9 +17,9 @@ void AddExperimentCommands(Commands* commands) {
     app.add_option("--video", options.video, "Write an .mp4 or .gif; needs no display")
         ->type_name("FILE");
     app.add_option("--seconds", options.seconds,
-                   "6 for a video, or a whole plan; a window stays until closed")
+                   "How long to play; by default, a video lasts 6 s or the whole plan")
         ->check(Between(0.1, 3600));
-    app.add_option("--width", options.width, "In pixels")
+    app.add_option("--width", options.width, "The picture's width in pixels")
         ->check(Between(64, 3840))
         ->capture_default_str();
     AddModelFlags(app, options.model);
@@ -37,20 +37,20 @@ void AddExperimentCommands(Commands* commands) {
                    "Change a key of every variant's task; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    app.add_option("--seeds", options.seeds, "In place of the sweep's own")
+    app.add_option("--seeds", options.seeds, "The seeds to train, in place of the sweep's own")
         ->delimiter(',')
         ->type_name("A,B")
         ->allow_extra_args(false)
         ->check(Between(0, 1e15));
     app.add_option("--jobs", options.jobs,
-                   "Runs at a time; by default, as many as the cores and memory hold")
+                   "How many runs train at once; by default, as many as cores and memory allow")
         ->check(Between(1, 1024));
     app.add_option("--index", options.index,
                    "Train only this run, counted from 0. The last to end compares them all")
         ->check(Between(0, 1e6));
     app.add_option("--parent", options.parent)->group("");
     app.add_option("--actors", options.train.actors,
-                   "Local actor processes for each run; 0 leaves the work to those that connect")
+                   "How many local actors each run gets; 0 leaves the work to remote ones")
         ->check(Between(0, 1024));
     AddComputeFlags(app, options.train.run.compute);
     AddListenFlags(app, options.train.listen);
@@ -62,10 +62,10 @@ void AddExperimentCommands(Commands* commands) {
     app.add_option("POLICY", options.runs,
                    "Run folders, folders of them, policy files or shipped names")
         ->required();
-    app.add_option("--episodes", options.episodes, "For each policy")
+    app.add_option("--episodes", options.episodes, "How many episodes each policy is tested for")
         ->check(Between(1, 100000))
         ->capture_default_str();
-    app.add_option("--out", options.out, "Where compare.html and compare.csv go")
+    app.add_option("--out", options.out, "The folder for compare.html and compare.csv")
         ->type_name("DIR")
         ->capture_default_str();
     AddModelFlags(app, options.model);

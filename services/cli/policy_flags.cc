@@ -22,27 +22,29 @@ void AddConditionFlags(CLI::App& app, v1::Conditions& conditions) {
                         field->options().GetExtension(v1::max)));
   };
   add("--push", "push_m_s", "Every 4 s, set the base's velocity to within this many m/s per axis");
-  add("--friction", "friction", "Of the ground; 0.6 by default");
+  add("--punch", "punch_n", "About every 3 s, hit a random link with this many newtons for 0.08 s");
+  add("--friction", "friction", "The ground's coefficient of friction; 0.6 by default");
   add("--payload", "payload_kg", "Kilograms added to the trunk");
-  add("--delay-ms", "delay_ms", "From the policy to the motors");
-  add("--bumps", "bump_height_m", "Ground within this many metres of level");
-  add("--slope", "slope_deg", "Pyramids of this many degrees");
-  add("--steps-m", "step_height_m", "Tiles up to this many metres apart");
+  add("--delay-ms", "delay_ms", "Milliseconds from the policy's action to the motors");
+  add("--bumps", "bump_height_m",
+      "Walk on bumps that are up to this many metres above or below level");
+  add("--slope", "slope_deg", "Walk on pyramids with a slope of this many degrees");
+  add("--steps-m", "step_height_m", "Walk on tiles whose heights differ by up to this many metres");
   add("--vx", "vx_m_s",
       "Forward command in m/s. With no command given, every trained band is tested");
   add("--vy", "vy_m_s", "Leftward command in m/s");
   add("--yaw-rate", "yaw_rate_rad_s", "Turning command in rad/s");
-  add("--rise", "rise_m", "With footsteps, of the stairs in metres; 0.1 by default");
+  add("--rise", "rise_m", "For a footstep policy, the height of a stair in metres; 0.1 by default");
   app.add_option_function<std::string>(
          "--mode", [&](const std::string& mode) { conditions.set_mode(mode); },
-         "With footsteps, one mode, such as stairs_up")
+         "For a footstep policy, test only this mode, such as stairs_up")
       ->group(kConditionsGroup);
   add("--shove", "shove_m_s",
       "Twice an episode, add this many m/s to the base in a random direction")
       ->each([&](const std::string&) { conditions.set_random_shoves(2); });
   app.add_flag_callback(
          "--beyond-range", [&] { conditions.set_beyond_range(true); },
-         "Do not hold commands to the trained range, as a robot does")
+         "Give commands outside the trained range as they are; a robot would limit them")
       ->group(kConditionsGroup);
   app.add_flag_callback(
          "--soles-only", [&] { conditions.set_soles_only(true); }, "Let only the soles collide")
@@ -92,12 +94,13 @@ void AddEvalFlags(CLI::App& app, EvalOptions& options) {
   AddModelFlags(app, options.model);
   AddConditionFlags(app, assess.conditions);
   app.add_option("--episodes", assess.episodes,
-                 "In all, and at least one for each band; with footsteps, for each mode")
+                 "How many episodes to run in all, or for each mode of a footstep policy")
       ->check(Between(1, 100000))
       ->capture_default_str();
-  app.add_option("--seconds", options.length_s, "Of each episode; 20 by default")
+  app.add_option("--seconds", options.length_s, "The length of each episode; 20 by default")
       ->check(Between(3, 3600));
-  app.add_option("--seed", assess.seed, "Of the starts and pushes")->check(Between(0, 1e15));
+  app.add_option("--seed", assess.seed, "The seed of the random starts and pushes")
+      ->check(Between(0, 1e15));
   app.add_flag("--trials", assess.trials,
                "Also run the further trials that the policy's task declares");
   app.add_flag("--grid", assess.grid,
@@ -112,11 +115,12 @@ void AddEvalFlags(CLI::App& app, EvalOptions& options) {
     if (option->get_group() == kConditionsGroup) tour->excludes(option);
   }
   app.add_option("--waypoint-gain", options.gains.position_per_s,
-                 "The tour's speed for each metre to go, in 1/s")
+                 "On the tour, the commanded m/s for each metre that is left to the waypoint")
       ->check(Between(0.01, 100))
       ->capture_default_str()
       ->needs(tour);
-  app.add_option("--top-speed", options.gains.top_speed_m_s, "The tour's, in m/s")
+  app.add_option("--top-speed", options.gains.top_speed_m_s,
+                 "On the tour, the fastest command in m/s")
       ->check(Between(0.01, 10))
       ->capture_default_str()
       ->needs(tour);
@@ -140,17 +144,17 @@ void AddPolicyCommands(Commands* commands) {
     auto [app, options] = commands->Add<AdoptOptions>(
         "adopt", "Make a policy from another trainer's ONNX network",
         "policy.onnx --describe policy.yaml --out theirs.policy", AdoptCommand);
-    app.add_option("ONNX", options.onnx, "A feed-forward network")->required();
+    app.add_option("ONNX", options.onnx, "An ONNX file with a feed-forward network")->required();
     app.add_option("--describe", options.description,
-                   "Its joints, inputs and gains; Stride's own ONNX needs none")
+                   "A YAML file with its joints, inputs and gains; Stride's own ONNX needs none")
         ->type_name("FILE");
     auto* task =
         app.add_option("--task", options.task,
-                       "In place of that, the task whose Python environment it was trained in")
+                       "In place of a description, the task that it was trained on from Python")
             ->type_name("TASK")
             ->excludes("--describe");
     app.add_option("--set", options.settings,
-                   "The keys of that task that were changed; may be repeated")
+                   "A key of that task that was changed for training; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false)
         ->needs(task);

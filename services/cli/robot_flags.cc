@@ -16,21 +16,24 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_option("POLICY", options.policy, kPolicyHelp)->required();
   app.add_option("--server", rehearsal.server, "Query this server for every action, in real time")
       ->type_name("HOST:PORT");
-  app.add_option("--certs", rehearsal.certs, "DIR/robot from `stride certs`")->needs("--server");
+  app.add_option("--certs", rehearsal.certs, "The folder DIR/robot from `stride certs`")
+      ->needs("--server");
   app.add_flag("--query", options.query,
-               "Query a server started for the purpose; the next three imply it");
+               "Start a local server and query it; the next three options imply this");
   app.add_option("--loss", rehearsal.loss, "The chance of losing each request, and each reply")
       ->check(Between(0, 1));
-  app.add_option("--network-delay-ms", rehearsal.network_delay_ms, "Added to each reply")
+  app.add_option("--network-delay-ms", rehearsal.network_delay_ms,
+                 "Milliseconds by which each reply is delayed")
       ->check(Between(0, 1000));
-  app.add_flag("!--no-cache", rehearsal.cache, "Have no local policy to cover for the server");
+  app.add_flag("!--no-cache", rehearsal.cache,
+               "Run without the cached policy that covers for late or lost replies");
   auto* driver =
       app.add_option("--driver", rehearsal.driver,
                      "Run stride-drive itself, in real time, against a stand-in for this robot")
           ->check(CLI::IsMember({"unitree-g1"}))
           ->excludes("--server", "--query", "--loss", "--network-delay-ms", "--no-cache");
   app.add_option("--revision", rehearsal.revision,
-                 "The stand-in's revision; the policy's first by default")
+                 "The hardware revision that the stand-in reports; by default, one that fits")
       ->needs(driver);
   app.add_option("--driver-flag", rehearsal.driver_flags,
                  "A flag for stride-drive, as in --driver-flag=--dry-run")
@@ -45,10 +48,11 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   };
   auto* fault =
       app.add_option_function<std::string>(
-             "--fault", set_mishap, "Make this go wrong, and see how soon the robot is damped")
+             "--fault", set_mishap, "Cause this fault, and report how soon the robot is damped")
           ->check(CLI::IsMember(
               std::vector<std::string>(std::begin(kMishapNames) + 1, std::end(kMishapNames))));
-  app.add_option("--fault-at", rehearsal.mishap_at_s, "Seconds after the robot starts to run")
+  app.add_option("--fault-at", rehearsal.mishap_at_s,
+                 "When the fault comes, in seconds after the robot starts to run")
       ->check(Between(0, 3600))
       ->capture_default_str()
       ->needs(fault);
@@ -56,14 +60,15 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
   app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
                "Have the driver list its joints in a random order");
   app.add_option("--episodes", options.episodes,
-                 "10 by default, but 1 with a server, a driver, a plan or a goal")
+                 "How many episodes to run; 10, or 1 with a server, driver, plan or goal")
       ->check(Between(1, 10000));
-  app.add_option("--seconds", options.length_s, "Of each episode; 20 by default")
+  app.add_option("--seconds", options.length_s, "The length of each episode; 20 by default")
       ->check(Between(3, 3600));
   app.add_option("--stop-commands-at", rehearsal.stop_commands_at_s,
                  "Stop sending velocity commands after this many seconds")
       ->check(Between(0, 3600));
-  app.add_option("--seed", rehearsal.seed, "Of the starts, the order and the losses")
+  app.add_option("--seed", rehearsal.seed,
+                 "The seed of the starts, the joints' order and the lost messages")
       ->check(Between(0, 1e15));
   app.add_option("--record", rehearsal.record, "Write a flight log")->type_name("FILE");
   app.add_flag("--excite", rehearsal.excite,
@@ -83,7 +88,7 @@ void AddRobotCommands(Commands* commands) {
                    "A run folder, for its released policy; or a policy file or shipped name")
         ->required();
     AddListenFlags(app, options.listen);
-    app.add_flag("--wait", options.wait, "RUN is a folder that a learner may not have made yet");
+    app.add_flag("--wait", options.wait, "Wait for a learner to create the folder RUN");
     app.add_flag("--allow-unproven", options.allow_unproven,
                  "Serve a policy that failed its test, or never had one");
   }
@@ -104,7 +109,7 @@ void AddRobotCommands(Commands* commands) {
     auto* force = app.add_flag(
         "--force", options.force,
         "Release it untested. Robots still refuse an unproven policy unless told not to");
-    auto* back = app.add_flag("--rollback", options.rollback, "Go back to the release before")
+    auto* back = app.add_flag("--rollback", options.rollback, "Go back to the previous release")
                      ->excludes(policy, force);
     auto* server =
         app.add_option("--server", options.server, "Release through this server, with no RUN")
@@ -113,8 +118,10 @@ void AddRobotCommands(Commands* commands) {
                  "Show each release's date, steps and verdict, and whether it was forced; the "
                  "present one last")
         ->excludes(policy, force, back, server);
-    app.add_option("--token", options.token, "The run's token file, on loopback")->needs(server);
-    app.add_option("--certs", options.certs, "DIR/operator from `stride certs`")->needs(server);
+    app.add_option("--token", options.token, "The run's token file, for a server on this machine")
+        ->needs(server);
+    app.add_option("--certs", options.certs, "The folder DIR/operator from `stride certs`")
+        ->needs(server);
     AddModelFlags(app, options.model);
     app.get_option("--model")->excludes("--force", "--rollback", "--list");
   }
@@ -158,9 +165,9 @@ void AddRobotCommands(Commands* commands) {
         "certs", "Make a fleet's authority and certificates", "certs",
         [](const CertsFlags& given) { return CertsCommand(given.folder, given.days); });
     app.add_option("DIR", flags.folder,
-                   "To renew a role, delete its folder in DIR and run this again")
+                   "The folder to write. To renew a role, delete its subfolder and run this again")
         ->required();
-    app.add_option("--days", flags.days, "How long the roles' certificates last")
+    app.add_option("--days", flags.days, "How many days the roles' certificates last")
         ->check(Between(1, 3650))
         ->capture_default_str();
   }

@@ -30,7 +30,8 @@ void AddTaskFlags(CLI::App& app, RunOptions& run) {
 }
 
 void AddActorCount(CLI::App& app, TrainOptions& options) {
-  app.add_option("--actors", options.actors, "Actor processes to start here; one a core by default")
+  app.add_option("--actors", options.actors,
+                 "How many actor processes to start here; one for each core by default")
       ->check(Between(0, 1024));
 }
 
@@ -78,16 +79,16 @@ void AddComputeFlags(CLI::App& app, v1::Compute& compute) {
   app.add_option("--device", *compute.mutable_device(),
                  "Where the learner computes; cpu by default")
       ->check(CLI::IsMember({"cpu", "cuda"}));
-  app.add_option(
-         "--precision", *compute.mutable_precision(),
-         "Of the learner's matrix products; by default bfloat16 on a GPU, or if the CPU has it")
+  app.add_option("--precision", *compute.mutable_precision(),
+                 "The learner's number format; bfloat16 by default if the GPU or CPU has it")
       ->check(CLI::IsMember({"float32", "bfloat16"}));
 }
 
 void AddListenFlags(CLI::App& app, ListenOptions& listen) {
-  app.add_option("--listen", listen.address, "Where actors and robots connect")
+  app.add_option("--listen", listen.address, "The address that actors and robots connect to")
       ->capture_default_str();
-  app.add_option("--certs", listen.certs, "DIR/server from `stride certs`; needed off loopback");
+  app.add_option("--certs", listen.certs,
+                 "The folder DIR/server from `stride certs`, for any address but loopback");
   app.add_option("--metrics", listen.metrics, kMetricsHelp)->capture_default_str();
 }
 
@@ -100,11 +101,11 @@ void AddTrainingCommands(Commands* commands) {
     AddActorCount(app, options);
     app.add_flag_callback(
         "--resume", [&run = options.run] { run.resume = Resume::kAlways; },
-        "Go on with the run in --out, or the task's newest");
+        "Continue the run in --out, or else the task's newest run");
   }
   {
     auto [app, options] = commands->Add<TrainOptions>(
-        "learner", "Train with actors that connect from elsewhere; resumes by itself",
+        "learner", "Train with actors on other machines, resuming the run if it exists",
         "x2-walk --out runs/fleet", TrainCommand);
     options.run.resume = Resume::kIfThere;
     options.actors = 0;
@@ -124,9 +125,10 @@ void AddTrainingCommands(Commands* commands) {
     app.add_option("--learner", options.learner, "The learner's address")
         ->type_name("HOST:PORT")
         ->required();
-    app.add_option("--token", options.token, "The run's token file, on loopback");
-    app.add_option("--certs", options.certs, "DIR/actor from `stride certs`");
-    app.add_option("--threads", options.threads, "By default, the cores it may use")
+    app.add_option("--token", options.token, "The run's token file, for a learner on this machine");
+    app.add_option("--certs", options.certs, "The folder DIR/actor from `stride certs`");
+    app.add_option("--threads", options.threads,
+                   "How many threads simulate; one for each core by default")
         ->check(Between(1, 1024));
     app.add_flag("--stay", options.stay, "Wait for another run when this one is complete");
     app.add_option("--metrics", flags.metrics, kMetricsHelp)->capture_default_str();
@@ -141,8 +143,9 @@ void AddTrainingCommands(Commands* commands) {
     app.add_flag("--json", flags.as_json, kJsonHelp);
   }
   {
-    auto [app, run] = commands->Add<Path>("replay-item", "Do again the work item that ended a run",
-                                          "runs/x2-walk", ReplayItemCommand);
+    auto [app, run] = commands->Add<Path>(
+        "replay-item", "Repeat the failed work item that ended a run, to debug it", "runs/x2-walk",
+        ReplayItemCommand);
     app.add_option("RUN", run, "A run folder")->required();
   }
   {
@@ -167,7 +170,8 @@ void AddTrainingCommands(Commands* commands) {
     add_list("--gains", choices.gains, "JOINTS=KP,KD", "Give joints these gains; may be repeated");
     add_list("--mirror", choices.mirror, "NAME=NAME",
              "Pair two joints as mirror images; may be repeated");
-    add_list("--feet", choices.feet, "LEFT,RIGHT", "The feet's links")->delimiter(',');
+    add_list("--feet", choices.feet, "LEFT,RIGHT", "The links that are the left and the right foot")
+        ->delimiter(',');
     app.add_option("--imu", choices.imu, "The link or site in whose frame the IMU measures")
         ->type_name("NAME");
     app.add_option("--forward", choices.forward,
@@ -199,9 +203,10 @@ void AddTrainingCommands(Commands* commands) {
           return BenchCommand(given.options, given.seconds, given.as_json);
         });
     AddTaskFlags(app, flags.options.run);
-    app.add_option("--actors", flags.options.actors, "Actor processes; one a core by default")
+    app.add_option("--actors", flags.options.actors,
+                   "How many actor processes to start; one for each core by default")
         ->check(Between(1, 1024));
-    app.add_option("--seconds", flags.seconds, "How long to train")
+    app.add_option("--seconds", flags.seconds, "How many seconds to train for")
         ->check(Between(0.1, 3600))
         ->capture_default_str();
     app.add_flag("--json", flags.as_json, kJsonHelp);

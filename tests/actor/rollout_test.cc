@@ -41,6 +41,24 @@ TEST(RolloutTest, TheSeedChangesTheProbe) {
   EXPECT_NE(ProbeSha256(Task("x2-walk")).value(), ProbeSha256(Task("x2-walk", {"seed=2"})).value());
 }
 
+TEST(RolloutTest, AfterAHitTheRobotGetsLargerNoiseThanTheLearnerIsToldOf) {
+  const auto compiled =
+      Task("x2-walk",
+           {"observation={history: 1, actor: [{name: actions}]}", "curricula=null",
+            "episode={start_height_m: 10, length_s: 3600}", "rollout.steps=20",
+            "randomization.push.interval_s=0.2", "networks={recovery_std: 2, recovery_s: 0.08}"});
+  v1::Network weights = RandomWeights(*compiled, 0);
+  std::ranges::fill(*weights.mutable_action_std(), 0.25F);
+  Worker worker(compiled);
+  const v1::Segment segment =
+      Collect(worker, NetworkFor(*compiled, weights).value(), 0, Fresh(1)).segment();
+  // The next frame has the action that the robot got. The push comes in step 10.
+  for (const auto& [step, ratio] : {std::pair{0, 1}, {10, 1}, {11, 6}, {12, 4}, {13, 2}, {14, 1}}) {
+    for (int i = 12 * step; i < 12 * (step + 1); ++i)
+      EXPECT_NEAR(segment.frames(i + 12), ratio * segment.actions(i), 0.01) << step;
+  }
+}
+
 // The state after adding this speed to the base's spin.
 std::string Spun(const std::shared_ptr<const CompiledTask>& compiled, const std::string& state,
                  double spin_rad_s) {

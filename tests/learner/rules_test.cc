@@ -29,6 +29,21 @@ TEST(AdvantagesTest, EachOutcomeEndsTheSumInItsOwnWay) {
   EXPECT_THAT(Advantages(v1::OUTCOME_DIVERGED), ElementsAre(1, 0, -7));
 }
 
+TEST(AdvantagesTest, BalancingEvensOutBandsOfValueAndKeepsTheOrderWithinEach) {
+  // Steps alternate between a recovery, with a low value, and calm walking.
+  std::vector<float> values, given;
+  for (int i = 0; i < 64; ++i) {
+    values.push_back(i % 2 == 0 ? 1 : 30);
+    given.push_back((i % 2 == 0 ? 20.0F : 0.05F) * std::array{1.0F, -7.0F}[i / 2 % 2]);
+  }
+  for (const auto& [share, first] : {std::pair{1.0, std::vector{0.2F, 0.2F, -1.4F, -1.4F}},
+                                     {0.5, std::vector{2.0F, 0.1F, -14.0F, -0.7F}}}) {
+    std::vector<float> advantages = given;
+    BalanceAdvantages(values, share, advantages);
+    EXPECT_THAT(std::span(advantages).first(4), Pointwise(testing::FloatNear(1e-5), first));
+  }
+}
+
 TEST(ScheduleTest, TheRateMovesOnlyOutsideTheBandAndWithinBounds) {
   const v1::Adaptation config = Task("x2-published")->bundle.task().ppo().adaptation();
   EXPECT_DOUBLE_EQ(AdaptRate(config, 3e-4, 0.0031, 1), 2e-4);

@@ -70,6 +70,49 @@ TEST(EnvironmentTest, PunchesComeAboutAsOftenAsAskedAndFromAllSides) {
   EXPECT_GE(bodies.size(), 28);
 }
 
+TEST(EnvironmentTest, PunchesCanBeAimedAtFeetAndHands) {
+  Floating robot({"randomization.punch={interval_s: 0.02, force_n: 1, extremity_probability: 1}"});
+  const Simulation& simulation = robot.environment.simulation();
+  std::set<std::string> links;
+  for (int step = 0; step < 150; ++step) {
+    if (step % 20 == 0) robot.Reset();
+    robot.Run(1);
+    links.insert(mj_id2name(simulation.robot().nominal.get(), mjOBJ_BODY,
+                            simulation.physics().loads.forced_body[0]));
+  }
+  EXPECT_THAT(links, ElementsAre("left_ankle_roll_link", "left_wrist_roll_link",
+                                 "right_ankle_roll_link", "right_wrist_roll_link"));
+}
+
+TEST(EnvironmentTest, TheCriticForeseesEachHitAndEachNewCommand) {
+  Floating robot(
+      {"randomization={push: {interval_s: 0.26, speed_m_s: 1}, quiet_probability: 0.3}",
+       "randomization.punch={interval_s: 0.3, force_n: 300, duration_s: 0.02}",
+       "commands={redraw_s: 0.14, stand_probability: 0, deadband_m_s: 0}",
+       "observation.critic=[{name: a, expr: time_to_hit}, {name: b, expr: time_since_hit},"
+       "{name: c, expr: time_to_command}]"});
+  const auto critic = [&](int i) { return robot.environment.critic_frame()[i][0]; };
+  int hits = 0, quiet_episodes = 0;
+  for (int episode = 0; episode < 20; ++episode) {
+    robot.Reset();
+    quiet_episodes += critic(0) == 100;
+    EXPECT_EQ(critic(1), 100);
+    for (int step = 0; step < 30; ++step) {
+      const float to_hit_s = critic(0), to_command_s = critic(2);
+      const double command_m_s = robot.command().vx_m_s;
+      const Vector3 before_m_s = robot.Run(0).velocity_yaw_m_s;
+      const double jolt_m_s = PlanarDistance(robot.Run(1).velocity_yaw_m_s, before_m_s);
+      hits += to_hit_s == 0;
+      EXPECT_EQ(to_hit_s == 0, critic(1) < 0.03);
+      if (critic(1) == 100) EXPECT_LT(jolt_m_s, 1e-3);
+      if (to_hit_s > 0 && to_hit_s < 100) EXPECT_NEAR(critic(0), to_hit_s - 0.02, 1e-5);
+      EXPECT_EQ(robot.command().vx_m_s != command_m_s, to_command_s < 0.03);
+    }
+  }
+  EXPECT_GT(hits, 30);
+  EXPECT_THAT(quiet_episodes, AllOf(testing::Gt(1), testing::Lt(13)));
+}
+
 TEST(EnvironmentTest, TheArmsWanderAtTheirPaceAndWithinTheirReachAndNothingElseDoes) {
   Floating robot({"randomization.wander={interval_s: 0.4, step_rad: 0.25, reach_rad: 0.4}"});
   const std::vector<JointSpec>& joints = robot.environment.simulation().robot().joints;

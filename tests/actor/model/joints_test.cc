@@ -56,6 +56,29 @@ TEST(JointsTest, ATaskSetsGainsForTheJointsItChooses) {
               ElementsAre(140, 400, 5, 15, 300));
 }
 
+TEST(JointsTest, WithLegCollisionsTheLegsHitEachOtherAndAllHitsTheGround) {
+  // The pairs that touch when a hand is pressed into the trunk and the legs are crossed.
+  const auto touching = [](const std::string& collisions, double height_m) {
+    const auto compiled = Task("g1-walk", {"physics.collisions=" + collisions});
+    const mjModel* model = compiled->robot->nominal.get();
+    const Owned<mjData> data(mj_makeData(model));
+    data->qpos[2] = height_m;
+    for (const auto& [joint, angle_rad] :
+         {std::pair{"left_shoulder_roll_joint", -0.5}, {"left_hip_roll_joint", -0.4}})
+      data->qpos[model->jnt_qposadr[mj_name2id(model, mjOBJ_JOINT, joint)]] = angle_rad;
+    mj_fwdPosition(model, data.get());
+    std::string pairs;
+    for (const mjContact& contact : std::span(data->contact, data->ncon)) {
+      for (const int geom : contact.geom)
+        absl::StrAppend(&pairs, mj_id2name(model, mjOBJ_BODY, model->geom_bodyid[geom]), " ");
+    }
+    return pairs;
+  };
+  EXPECT_THAT(touching("all", 2), AllOf(HasSubstr("elbow"), HasSubstr("knee")));
+  EXPECT_THAT(touching("legs", 2), AllOf(testing::Not(HasSubstr("elbow")), HasSubstr("knee")));
+  EXPECT_THAT(touching("legs", -1), HasSubstr("world left_elbow_link"));
+}
+
 TEST(JointsTest, ALimitFactorNeverWidensARangeAndAPenalisedTrunkIsStillATrunk) {
   v1::TaskBundle bundle = Task("g1-walk")->bundle;
   bundle.set_mjcf(absl::StrReplaceAll(bundle.mjcf(), {{"-0.087267 2.8798", "0.1 2.4"}}));

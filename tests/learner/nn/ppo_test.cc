@@ -188,8 +188,8 @@ TEST(PpoTest, EveryOptionChangesTheWeights) {
         "ppo.minibatches=7", "ppo.learning_rate=1e-5", "ppo.adaptation.rule=per_minibatch",
         "ppo.max_gradient_norm=1e-5", "ppo.max_lag_weight=1", "ppo.mirror=none",
         "ppo.mirror=augment", "networks.normalize_steps=0", "networks.start_std=0.2",
-        "ppo.optimizer=muon", "ppo.smoothness=1", "networks.activation=relu",
-        "networks.tanh_output=true"}) {
+        "ppo.optimizer=muon", "ppo.smoothness=1", "ppo.balance_advantages=0.5",
+        "networks.activation=relu", "networks.tanh_output=true"}) {
     EXPECT_NE(Bench({setting}).Weights(), plain) << setting;
   }
 }
@@ -227,8 +227,9 @@ TEST(PpoTest, AnnealingCapsTheNoiseAndScalesAFixedRate) {
 }
 
 TEST(PpoTest, TheSmoothnessLossStraightensTheMeansOverTime) {
-  const auto jerk = [](const std::string& weight) {
-    Bench bench({"ppo.smoothness=" + weight, "networks.normalize_steps=0"});
+  const auto jerk = [](const std::string& weight, const std::string& limit = "1000") {
+    Bench bench({"ppo.smoothness=" + weight, "ppo.smoothness_limit=" + limit,
+                 "networks.normalize_steps=0"});
     for (int i = 0; i < 30; ++i) bench.Update();
     const ReversedSamples samples(
         bench, false, Normalizer::From({}, 47, nullptr),
@@ -241,7 +242,9 @@ TEST(PpoTest, TheSmoothnessLossStraightensTheMeansOverTime) {
       sum += Square(means[i - 12] - 2 * means[i] + means[i + 12]);
     return sum;
   };
-  EXPECT_LT(jerk("10"), 0.3 * jerk("0"));
+  const double smoothed = jerk("10");
+  EXPECT_LT(smoothed, 0.3 * jerk("0"));
+  EXPECT_LT(smoothed, 0.5 * jerk("10", "0.001"));
 }
 
 TEST(PpoTest, TiedWeightsStaySymmetricAndTheMirrorLossLearnsSymmetry) {
