@@ -25,8 +25,8 @@ struct Sole {
   bool is_guessed = false;
 };
 
-// The X2's leg and mass, on which the gains and the recipe were tuned.
-inline constexpr double kTunedLegM = 0.675, kTunedMassKg = 42;
+// The length of the X2's leg, on which the gains and the recipe were tuned.
+inline constexpr double kTunedLegM = 0.675;
 
 // Pairs are left, then right.
 struct Anatomy {

@@ -1,4 +1,4 @@
-# Tracking against energy, on the baseline controller.
+# How much tracking does a penalty on energy cost the baseline controller?
 task: g1-baseline
 seeds: [1, 2, 3]
 set: {evaluation.every_steps: 0}

@@ -1,4 +1,4 @@
-# Does a curriculum help against hard pushes? Four ways to 1.5 m/s, on one small budget.
+# Does a curriculum help against hard pushes? Each variant has the same small budget to learn 1.5 m/s.
 task: x2-walk
 seeds: [1, 2, 3]
 test: {push_m_s: 1}

@@ -1,4 +1,4 @@
-# Trains a policy further that walks already, whatever its gait: no term here needs a clock. A policy
+# This task goes on training a policy that walks already. It suits any gait, since no term needs a clock. A policy
 # from `stride adopt` carries this task, with its own robot, joints, inputs, commands and network.
 robot: g1
 steps: 5000000

@@ -1,4 +1,4 @@
-# A reference pose for the swinging leg, with spacing and slip terms, in the style of humanoid-gym.
+# As in humanoid-gym, the swinging leg follows a reference pose, and other terms keep the feet apart and still.
 extend: g1-walk
 
 reward:

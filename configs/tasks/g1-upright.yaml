@@ -1,4 +1,4 @@
-# Posture and gait terms in the style of robot_lab, all but the power faded out as the robot tips.
+# These are posture and gait terms in the style of robot_lab. All but the power fade out as the robot tips.
 extend: g1-walk
 
 reward:

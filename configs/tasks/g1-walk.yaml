@@ -1,11 +1,11 @@
-# The quick recipe on the G1.
+# This is the quick recipe of x2-walk, on the G1.
 extend: x2-walk
 robot: g1
 steps: 4000000
 
 reward:
   terms:
-    base_height: {target: 0} # The rest pose's.
+    base_height: {target: 0} # Zero means the height of the rest pose.
     feet_crossing: {target: 0.15}
 
 # The G1's tasks train for longer, on a machine that varies less.

@@ -38,7 +38,7 @@ commands:
     arrival_radius_m: 0.2
 
 reward:
-  scale: 40 # Cancels the control period: its weights are per step.
+  scale: 40 # This cancels the control period, because the publication's weights are for one step.
   clip_at_zero: false
   terms:
     periodic_force: {weight: 0.15}
@@ -55,7 +55,7 @@ randomization:
   start_joint_offset_rad: [-0.02, 0.02]
 
 curricula:
-  # Level for 3,000 updates, then rising over 8,000.
+  # The ground is level for 3,000 updates, and the stairs then grow over the next 8,000.
   rise:
     from: {commands.footsteps.rise_m.min: 0, commands.footsteps.rise_m.max: 0}
     stages: 8000
@@ -75,7 +75,7 @@ ppo:
   clip: 0.2
   entropy: 0
   epochs: 3
-  minibatches: 400 # Of 64 samples.
+  minibatches: 400 # Each has 64 samples.
   learning_rate: 1e-4
   adaptation: {rule: fixed}
   mirror: augment

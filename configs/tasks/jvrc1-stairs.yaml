@@ -1,4 +1,4 @@
-# Stairs of 0.3 m, up and down, with a slower step.
+# The JVRC-1 climbs and descends stairs of 0.3 m, with a slower step.
 extend: jvrc1-footsteps
 steps: 10000000
 

@@ -1,7 +1,7 @@
 # The recipe for a real robot: it stands, goes any way, and takes hard pushes with imperfect motors
 # and sensors. x2-robust and g1-joystick extend it with what depends on the robot's size.
 robot: x2
-steps: 56000000
+steps: 50000000
 
 control: {torque_limit_factor: 0.95, full_torque_speed_fraction: 0.8}
 physics: {rate_hz: 200, welded_joints: [wrists, head]}
@@ -36,6 +36,9 @@ observation:
     - {name: feet_height, scale: 20}
     - {name: feet_contact}
     - {name: punch, expr: to_yaw(punch_force) / weight, scale: 2}
+    # A critic that knows what is coming does not blame the policy's last action for it.
+    - {name: hit_soon, expr: "exp(-time_to_hit / list(0.25, 1.3))", scale: 2}
+    - {name: command_soon, expr: exp(-time_to_command), scale: 2}
     - {name: friction, scale: 2}
     - {name: added_mass, scale: 0.2}
     - {name: delay}
@@ -53,20 +56,20 @@ commands:
 reward:
   terms:
     alive: {weight: 4}
-    termination: {weight: -600}
+    termination: {weight: -1500}
     # A wide kernel shows the way back from a push.
     tracking_lin_vel: {weight: 1.5, std: 0.58, frame: yaw}
     # The second half of each has a slope right down to no error.
     speed:
-      weight: 3.5
+      weight: 5.5
       expr: kernel(velocity_error(mean_velocity), 0.25) + exp(-norm(mean_velocity_error.xy) / 0.07)
     turn:
-      weight: 2.5
+      weight: 3
       expr: kernel(mean_velocity_error.z^2, 0.45) + exp(-abs(mean_velocity_error.z) / 0.11)
     # Rhythm and thrift count only while the robot is not recovering from a push.
-    swing_height: {weight: 5.5, target: 0.05, calm_gate_m_s: 0.8}
+    swing_height: {weight: 6.5, target: 0.05, calm_gate_m_s: 0.8}
     swing_load: {weight: 2, calm_gate_m_s: 0.8}
-    power: {weight: -3, expr: total_power / weight, cap: 0.9, calm_gate_m_s: 0.5}
+    power: {weight: -4, expr: total_power / weight, cap: 0.9, calm_gate_m_s: 0.5}
     # It shows a new policy which joints lift a foot, and is then taken away.
     knee_lead:
       weight: 0
@@ -102,7 +105,7 @@ randomization:
   start_joint_offset_rad: [-0.05, 0.05]
   start_velocity_m_s: [-0.2, 0.2]
   start_spin_rad_s: [-0.2, 0.2]
-  push: {interval_s: 3.3, speed_m_s: 1.7}
+  push: {interval_s: 3.3, speed_m_s: 1.8}
   quiet_probability: 0.35
 
 curricula:
@@ -127,13 +130,21 @@ curricula:
       randomization.trunk_added_mass_kg.min: -2
       randomization.trunk_added_mass_kg.max: 2
       randomization.push.speed_m_s: 0.25
-    over_fraction: [0.07, 0.24]
+    over_fraction: [0.07, 0.22]
   # A robot that pays for power from the start never tries a step.
   thrift:
     from: {reward.terms.power.weight: 0, reward.terms.smooth.weight: -0.005}
     over_fraction: [0.15, 0.6]
 
-networks: {actor: [256, 128, 128], critic: [256, 128, 128], start_std: 0.6, max_std: 0.6, normalize_steps: 0}
+networks:
+  actor: [256, 128, 128]
+  critic: [256, 128, 128]
+  normalize_steps: 0
+  # Left to itself, the noise falls within a minute, and the robot then stops finding better recoveries.
+  start_std: 0.5
+  min_std: 0.5
+  max_std: 0.6
+  recovery_std: 1.8
 ppo:
   gamma: 0.98
   lambda: 0.9
@@ -142,10 +153,12 @@ ppo:
   epochs: 1
   minibatches: 8
   mirror: tied
-  smoothness: 0.02
+  smoothness: 0.08
+  smoothness_limit: 0.1
+  balance_advantages: 0.5
   critic_learning_rate: 1e-3
   adaptation: {target_kl: 0.04, band: [0.7, 1.4]}
-  anneal: {fraction: 0.6, final_std: 0.12}
+  anneal: {fraction: 0.55, final_std: 0.12}
 rollout: {environments: 1024, steps: 16, shard_size: 64}
 checkpoints: {every_updates: 100}
 

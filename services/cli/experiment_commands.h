@@ -29,7 +29,7 @@ struct PlayOptions {
   std::string policy;
   v1::Conditions conditions;
   ModelChoice model;
-  FootstepRequest route;
+  FootstepRequest footsteps;
   Path video;
   std::optional<double> seconds;
   int width = 640;

@@ -24,7 +24,7 @@ void AddExperimentCommands(Commands* commands) {
         ->capture_default_str();
     AddModelFlags(app, options.model);
     AddConditionFlags(app, options.conditions);
-    AddRouteFlags(app, options.route);
+    AddFootstepFlags(app, options.footsteps);
   }
   {
     auto [app, options] =

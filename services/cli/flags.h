@@ -63,7 +63,7 @@ struct ModelChoice;
 
 void AddConditionFlags(CLI::App& app, v1::Conditions& conditions);
 void AddModelFlags(CLI::App& app, ModelChoice& model);
-void AddRouteFlags(CLI::App& app, FootstepRequest& route);
+void AddFootstepFlags(CLI::App& app, FootstepRequest& request);
 void AddComputeFlags(CLI::App& app, v1::Compute& compute);
 void AddListenFlags(CLI::App& app, ListenOptions& listen);
 

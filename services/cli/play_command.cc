@@ -102,22 +102,22 @@ absl::Status PlayCommand(const PlayOptions& options) {
       options.conditions, 0, 1,
       options.seconds.value_or(options.video.empty() ? kTestLengthS : kVideoS));
   ABSL_ASSIGN_OR_RETURN(const auto episode, TestEpisodes::Create(compiled, test));
-  ABSL_ASSIGN_OR_RETURN(const RequestedPlan route, PlanFor(*compiled, options.route, test));
+  ABSL_ASSIGN_OR_RETURN(const RequestedPlan requested, PlanFor(*compiled, options.footsteps, test));
   const Command asked = TestCommand(test, 0).command, command = GivenCommand(test, asked);
   if (Describe(command) != Describe(asked))
     Say("the command is held to the trained range: " + Describe(command));
-  episode->Begin(0, 0, 0, command, route.plan);
+  episode->Begin(0, 0, 0, command, requested.plan);
   const int height = options.width * 3 / 4;
   ABSL_ASSIGN_OR_RETURN(const auto viewer,
                         Viewer::Open(episode->environment().simulation(), options.width, height,
                                      options.video.empty()));
-  viewer->Mark(route.plan, route.obstacles);
+  viewer->Mark(requested.plan, requested.obstacles);
   if (options.video.empty())
-    return Interact(*policy, test, command, route.plan, options.seconds.value_or(INFINITY),
+    return Interact(*policy, test, command, requested.plan, options.seconds.value_or(INFINITY),
                     episode.get(), viewer.get());
-  const auto footsteps = static_cast<int>(std::ranges::count_if(route.plan, &Footstep::lifts));
+  const auto footsteps = static_cast<int>(std::ranges::count_if(requested.plan, &Footstep::lifts));
   const double usual_s =
-      route.plan.empty() ? kVideoS : PlanTimeLimitS(compiled->bundle.task(), footsteps);
+      requested.plan.empty() ? kVideoS : PlanTimeLimitS(compiled->bundle.task(), footsteps);
   return Film(options, options.seconds.value_or(usual_s), height, *policy, episode.get(),
               viewer.get());
 }

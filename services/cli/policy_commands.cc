@@ -63,7 +63,7 @@ absl::Status ExportCommand(const std::string& name, const Path& onnx) {
   if (onnx.extension() == ".policy" || onnx.extension() == ".checkpoint")
     return Invalid("--onnx: ", onnx.string(), " is the name of one of Stride's own files");
   ABSL_RETURN_IF_ERROR(CheckReplaceable(onnx, "an ONNX file from Stride", [](const Path& path) {
-    const auto existing = ReadOnnx(path);
+    const auto existing = ReadOnnx(path, /*own=*/true);
     return existing.ok() && existing->metadata.contains("policy_sha256");
   }));
   ABSL_ASSIGN_OR_RETURN(const std::string model, ToOnnx(*policy));

@@ -64,17 +64,17 @@ void AddModelFlags(CLI::App& app, ModelChoice& model) {
       ->needs(file);
 }
 
-void AddRouteFlags(CLI::App& app, FootstepRequest& route) {
+void AddFootstepFlags(CLI::App& app, FootstepRequest& request) {
   auto* plan =
-      app.add_option("--plan", route.plan, "Footsteps to walk: a CSV file of x, y, z and heading")
+      app.add_option("--plan", request.plan, "Footsteps to walk: a CSV file of x, y, z and heading")
           ->type_name("FILE")
           ->excludes("--mode", "--rise");
-  auto* goal = app.add_option("--goal", route.goal,
+  auto* goal = app.add_option("--goal", request.goal,
                               "A pose to walk to, in metres and radians from the start")
                    ->type_name("X,Y,HEADING")
                    ->excludes(plan)
                    ->excludes("--mode", "--rise");
-  app.add_option("--obstacle", route.obstacles,
+  app.add_option("--obstacle", request.obstacles,
                  "A post to avoid, or a wall as X1,Y1,X2,Y2,RADIUS; may be repeated")
       ->type_name("X,Y,RADIUS")
       ->allow_extra_args(false)

@@ -166,7 +166,7 @@ absl::Status RehearseCommand(const RehearseOptions& options) {
     rehearsal.server = own_server->address().ToString();
   }
   rehearsal.episodes =
-      options.episodes.value_or(rehearsal.server.empty() && rehearsal.route.empty() &&
+      options.episodes.value_or(rehearsal.server.empty() && rehearsal.footsteps.empty() &&
                                         rehearsal.driver.empty() && !rehearsal.excite
                                     ? 10
                                     : 1);

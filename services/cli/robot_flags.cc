@@ -56,7 +56,7 @@ void AddRehearseFlags(CLI::App& app, RehearseOptions& options) {
       ->check(Between(0, 3600))
       ->capture_default_str()
       ->needs(fault);
-  AddRouteFlags(app, rehearsal.route);
+  AddFootstepFlags(app, rehearsal.footsteps);
   app.add_flag("--shuffle-joints", rehearsal.shuffle_joints,
                "Have the driver list its joints in a random order");
   app.add_option("--episodes", options.episodes,

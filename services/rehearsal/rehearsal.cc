@@ -12,8 +12,8 @@ namespace {
 // Standing is keeping both feet down, and the base this close to one place, for the last second.
 constexpr double kStandingS = 1, kStandingM = 0.03;
 
-// Stands, hands the route to the navigator, and goes on until the robot stands again.
-absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& route,
+// Stands, hands the plan or goal to the navigator, and goes on until the robot stands again.
+absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& requested,
                         const std::string& mode, double period_s, bool upright, TestStand* stand,
                         RehearsalResult* result) {
   const SimulatedRobot& robot = stand->robot();
@@ -21,12 +21,13 @@ absl::Status FollowPlan(const RehearsalOptions& options, const RequestedPlan& ro
   for (const double end_s = robot.now_s() + period_s; upright && robot.now_s() < end_s;)
     upright = stand->TickUpright();
   std::vector<Footstep> steps;
-  std::ranges::copy_if(route.plan, std::back_inserter(steps), &Footstep::lifts);
+  std::ranges::copy_if(requested.plan, std::back_inserter(steps), &Footstep::lifts);
   Navigator& navigator = *stand->computer().navigator();
-  FootstepPlan plan = route.plan;
+  FootstepPlan plan = requested.plan;
   if (upright) {
-    ABSL_ASSIGN_OR_RETURN(plan, route.goal ? navigator.WalkTo(*route.goal, route.obstacles)
-                                           : navigator.Follow(steps));
+    ABSL_ASSIGN_OR_RETURN(plan, requested.goal
+                                    ? navigator.WalkTo(*requested.goal, requested.obstacles)
+                                    : navigator.Follow(steps));
   }
   GaitMeter gait = robot.NewMeter();
   PlanMeter meter(mode, std::move(plan), /*either_foot=*/false);
@@ -81,7 +82,7 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
           ? tests.Sample(options.conditions, options.seed, options.episodes, options.length_s)
           : tests.Episodes(options.conditions, options.seed, options.episodes, options.length_s);
   // Bad routes are refused before the flight log is made.
-  ABSL_ASSIGN_OR_RETURN(RequestedPlan route, PlanFor(*compiled, options.route, test));
+  ABSL_ASSIGN_OR_RETURN(RequestedPlan requested, PlanFor(*compiled, options.footsteps, test));
   std::unique_ptr<FlightRecorder> recorder;
   if (!options.record.empty() && options.driver.empty()) {
     ABSL_ASSIGN_OR_RETURN(recorder,
@@ -93,12 +94,12 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
                                      : WriteFileAtomically(cache, policy->bytes()));
   RehearsalResult result;
   for (int index = 0; index < options.episodes; ++index) {
-    if (options.route.empty()) route.plan = TestPlan(*compiled, test, index);
+    if (options.footsteps.empty()) requested.plan = TestPlan(*compiled, test, index);
     const BandCommand asked = TestCommand(test, index);
-    const std::string mode = options.route.empty() ? TestMode(*compiled, test, index)
-                             : route.goal          ? "goal"
-                                                   : "plan";
-    SimulatedRobot simulated(*compiled, robot, test, index, route.plan, options.shuffle_joints);
+    const std::string mode = options.footsteps.empty() ? TestMode(*compiled, test, index)
+                             : requested.goal          ? "goal"
+                                                       : "plan";
+    SimulatedRobot simulated(*compiled, robot, test, index, requested.plan, options.shuffle_joints);
     ABSL_ASSIGN_OR_RETURN(
         const auto computer,
         options.driver.empty()
@@ -108,11 +109,11 @@ absl::StatusOr<RehearsalResult> Rehearse(const std::shared_ptr<const Policy>& po
     ABSL_RETURN_IF_ERROR(stand.Arm());
     if (options.excite) {
       stand.Excite();
-    } else if (route.plan.empty()) {
+    } else if (requested.plan.empty()) {
       FollowCommand(options, asked.command, stand.Start(), &stand, &result);
       SetCommand(test, asked, &result.episodes.back());
     } else {
-      ABSL_RETURN_IF_ERROR(FollowPlan(options, route, mode, compiled->path.PeriodS({}),
+      ABSL_RETURN_IF_ERROR(FollowPlan(options, requested, mode, compiled->path.PeriodS({}),
                                       stand.Start(), &stand, &result));
     }
     stand.Finish();

@@ -26,7 +26,7 @@ struct RehearsalOptions {
   // Plays the chirp on the hanging robot in place of walking.
   bool excite = false;
   v1::Conditions conditions;
-  FootstepRequest route;
+  FootstepRequest footsteps;
   bool shuffle_joints = false;
   int episodes = 1;
   double length_s = 20;

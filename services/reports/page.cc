@@ -101,7 +101,7 @@ absl::StatusOr<Path> WriteReport(const Path& run, const v1::Checkpoint& state, R
                                      .recovery = thorough,
                                      .grid = thorough,
                                      .quick_sweeps = true,
-                                     .batched = depth == ReportDepth::kQuick && !IsJudged(state),
+                                     .batched = !thorough && !IsJudged(state),
                                      .verdict = IsJudged(state) ? std::optional(FinalVerdict(state))
                                                                 : std::nullopt}));
   for (const JointSpec& joint : subject.compiled->test_robot->joints)

@@ -19,9 +19,7 @@ absl::StatusOr<Json> AnimationJson(const Policy& policy);
 enum class ReportDepth {
   // A policy that MuJoCo has not judged is tested on the engine that trains.
   kQuick,
-  // MuJoCo judges it.
-  kJudged,
-  // Also pushes and the robustness grid, which take some seconds.
+  // MuJoCo judges it. The report also has pushes and the robustness grid, which take some seconds.
   kThorough
 };
 

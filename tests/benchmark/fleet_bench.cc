@@ -1,4 +1,4 @@
-// The two ends of the scaling benchmark, which fleet_scaling.py runs.
+// The two ends of the scaling benchmark, which docs/scripts/figures runs.
 //   fleet_bench learner FOLDER ACTORS SECONDS: the real queue and service, with no update.
 //   fleet_bench actors FOLDER ADDRESS ACTORS STEP_US: stand-ins that replay one result at that
 //   pace.

@@ -152,9 +152,10 @@ def test_a_mistake_is_named_with_its_line_and_nothing_is_written(tmp_path):
     assert not (tmp_path / "net.policy").exists()
 
 
-@pytest.mark.parametrize("policy", ["x2-walk", "jvrc1-footsteps"])
+@pytest.mark.parametrize("policy", ["x2-robust", "jvrc1-footsteps"])
 def test_strides_own_onnx_comes_back_as_the_same_policy(tmp_path, policy):
-    stride("export", policy, "--onnx", tmp_path / "own.onnx")
+    for _ in range(2):  # An export may replace an earlier one.
+        stride("export", policy, "--onnx", tmp_path / "own.onnx")
     stride("adopt", tmp_path / "own.onnx", "--out", tmp_path / "own.policy")
     options = ["--episodes=1", "--quick", *(["--mode=curved"] if "footsteps" in policy else ["--seconds=4"])]
     before, after = (

@@ -1,4 +1,4 @@
-"""Files of format version 1, which every later release must open. Never make them again."""
+"""Files of each format version, which every later release must open. Never make them again."""
 
 import csv
 import importlib
@@ -55,3 +55,17 @@ def test_a_flight_log_replays_and_becomes_a_table(tmp_path):
     assert replay["same_policy"] and replay["largest_difference_rad"] < 1e-5 and not replay["cut_short"]
     rows = [row for row in csv.DictReader((tmp_path / "flight.csv").open()) if row["policy_step"]]
     assert len(rows) == replay["steps"] > 100 and 0 < float(rows[-1]["left_knee_joint/position_rad"]) < 1.5
+
+
+def test_files_of_format_2_open_whole(tmp_path):
+    old, run = FIXTURES.with_name("format-2"), tmp_path / "run"
+    shutil.copytree(old / "checkpoints", run / "checkpoints")
+    assert weights(run) == "WEIGHTS"
+    stride("train", "--out", run, "--resume", "--steps=2560")
+    state = ask("inspect", run)
+    assert (state["updates"], state["diverged_steps"]) == (20, 0)
+    policy = ask("inspect", old / "x2.policy")
+    assert policy["format_version"] == 2 and policy["verdict"]["passes"] and len(policy["held_joints"]) == 19
+    assert ask("eval", old / "x2.policy", "--episodes=2", "--quick")["walks"]
+    replay = ask("replay", old / "flight.log", old / "x2.policy")
+    assert replay["same_policy"] and replay["largest_difference_rad"] < 1e-5 and not replay["cut_short"]

@@ -104,8 +104,8 @@ TEST(EnvironmentTest, TheCriticForeseesEachHitAndEachNewCommand) {
       const double jolt_m_s = PlanarDistance(robot.Run(1).velocity_yaw_m_s, before_m_s);
       hits += to_hit_s == 0;
       EXPECT_EQ(to_hit_s == 0, critic(1) < 0.03);
-      if (critic(1) == 100) EXPECT_LT(jolt_m_s, 1e-3);
-      if (to_hit_s > 0 && to_hit_s < 100) EXPECT_NEAR(critic(0), to_hit_s - 0.02, 1e-5);
+      EXPECT_TRUE(critic(1) < 100 || jolt_m_s < 1e-3);
+      EXPECT_TRUE(to_hit_s == 0 || to_hit_s == 100 || std::abs(to_hit_s - critic(0) - 0.02) < 1e-5);
       EXPECT_EQ(robot.command().vx_m_s != command_m_s, to_command_s < 0.03);
     }
   }
