@@ -60,7 +60,7 @@ def test_a_flight_log_replays_and_becomes_a_table(tmp_path):
 def test_files_of_format_2_open_whole(tmp_path):
     old, run = FIXTURES.with_name("format-2"), tmp_path / "run"
     shutil.copytree(old / "checkpoints", run / "checkpoints")
-    assert weights(run) == "WEIGHTS"
+    assert weights(run) == "17f4e2f2e6a36718b19cc0ef02a95cfe934d15071abef5e4091b6d3306466bff"
     stride("train", "--out", run, "--resume", "--steps=2560")
     state = ask("inspect", run)
     assert (state["updates"], state["diverged_steps"]) == (20, 0)
@@ -69,3 +69,4 @@ def test_files_of_format_2_open_whole(tmp_path):
     assert ask("eval", old / "x2.policy", "--episodes=2", "--quick")["walks"]
     replay = ask("replay", old / "flight.log", old / "x2.policy")
     assert replay["same_policy"] and replay["largest_difference_rad"] < 1e-5 and not replay["cut_short"]
+    assert replay["steps"] == 10
