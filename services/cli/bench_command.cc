@@ -60,9 +60,12 @@ absl::StatusOr<Json> TimeParts(v1::Checkpoint state) {
       v1::WorkItem item;
       const int end = std::min(first + task.rollout().shard_size(), state.environments_size());
       for (; first < end; ++first) item.mutable_rollout()->add_states(state.environments(first));
-      worker.Do(item, network, &result);
+      {
+        // By the same clock as its parts, which a busy machine would otherwise make longer than it.
+        const ScopedTimer timer(&rollout_s);
+        worker.Do(item, network, &result);
+      }
       steps += result.segment().rewards_size();
-      rollout_s += result.cost().cpu_s();
       physics_s += result.cost().physics_s();
       inference_s += result.cost().inference_s();
       const ScopedTimer timer(&coding_s);

@@ -90,9 +90,10 @@ absl::StatusOr<Json> Grid(const Subject& subject, const AssessOptions& options) 
     return values;
   };
   const double unit_kg = std::max(trunk_kg / 6, trained.trunk_added_mass_kg().max() / 2);
+  const double removed_unit_kg = std::min(unit_kg, 0.8 * trunk_kg / 3);
   std::vector<double> payloads_kg;
   for (const double units : {-3, -2, 0, 2, 3, 4, 6})
-    payloads_kg.push_back(std::round(10 * std::max(units * unit_kg, -0.8 * trunk_kg)) / 10);
+    payloads_kg.push_back(std::round(10 * units * (units < 0 ? removed_unit_kg : unit_kg)) / 10);
   struct Axis {
     const char* name;
     void (v1::Conditions::*set)(double);

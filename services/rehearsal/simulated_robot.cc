@@ -118,6 +118,7 @@ void SimulatedRobot::Disturb() {
   if (!pushed_since_ || (ticks_ - *pushed_since_) % substeps != 0) return;
   const auto step = static_cast<int>((ticks_ - *pushed_since_) / substeps);
   shoves_.Apply(step, 0, &simulation_);
+  if (step == 0) disturbances_.Reset(rules_, OnlyLane(0), random_);
   disturbances_.Apply(rules_, OnlyLane(0), {step}, random_, &simulation_);
   random_.NextStep();
 }

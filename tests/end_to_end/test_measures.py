@@ -125,6 +125,7 @@ def test_pushes_and_the_grid_find_the_policys_limits():
     assert all(0 < way["largest_push_m_s"] < 3 for way in result["recovery"].values())
     for cells in result["grid"].values():
         assert {cell["trained"] for cell in cells} == {True, False}
+        assert len({cell["value"] for cell in cells}) == len(cells)
     hardest = result["grid"]["delay_ms"][-1]
     assert hardest["interval"][0] <= hardest["upright"] <= hardest["interval"][1]
     assert result["grid"]["push_m_s"][0]["interval"] == pytest.approx([0.3424, 1], abs=1e-4)

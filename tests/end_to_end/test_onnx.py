@@ -65,8 +65,6 @@ def test_the_onnx_file_alone_steers_the_makers_g1(tmp_path, command):
     result = walk(model, exported, command, seconds=12)
     assert result.upright and result.speed_error <= 0.07 and result.lowest_m > 0.5
     assert result.single_support > 0.5 if any(command) else result.single_support == 0
-    if command[1] and 0.035 < result.yaw_rate_error < 0.037:
-        pytest.xfail("a known miss: the shipped policy turns at 0.036 rad/s when it walks sideways")
     assert result.yaw_rate_error <= 0.035
 
 

@@ -130,7 +130,7 @@ def test_each_test_condition_has_an_effect():
 
     plain = measure()
     assert plain["walks"] and measure() == plain
-    for option in ["--push=5", "--friction=0.01", "--payload=80", "--delay-ms=200"]:
+    for option in ["--push=5", "--punch=3000", "--friction=0.01", "--payload=80", "--delay-ms=200"]:
         assert measure(option)["upright"] < 1, option
 
 
