@@ -36,7 +36,7 @@ randomization:
   held_kp_factor: [0.14, 1.1]
   held_kd_factor: [0.4, 1.1]
   push: {interval_s: 6.1, speed_m_s: 1.8}
-  # A punch on a foot or a hand spins the whole robot, and causes nine falls in ten.
+  # A punch on a foot or a hand spins the whole robot, and causes most falls.
   punch: {interval_s: 3, force_n: [250, 620], extremity_probability: 0.6}
 
 curricula:
