@@ -2,12 +2,18 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "common/task/walk_verdict.h"
 #include "services/platform/table.h"
 
 namespace stride {
 
 namespace {
+
+// Names from a user's file cannot steer the terminal, but a sentence keeps its apostrophes.
+std::string Printable(const std::string& text) {
+  return absl::StrReplaceAll(absl::Utf8SafeCEscape(text), {{"\\'", "'"}});
+}
 
 std::string Shown(const Json& value, int decimals, double factor = 1) {
   if (value.is_null()) return "-";
@@ -25,9 +31,8 @@ std::string VelocityText(const Json& velocity) {
 }
 
 std::string Where(const Json& result) {
-  const std::string model = result["model"].is_null()
-                                ? "its own model"
-                                : absl::Utf8SafeCEscape(result["model"].get<std::string>());
+  const std::string model =
+      result["model"].is_null() ? "its own model" : Printable(result["model"].get<std::string>());
   return absl::StrCat("on ", model,
                       result["engine"] == "batched" ? " in the batched engine" : " in MuJoCo");
 }
@@ -35,7 +40,7 @@ std::string Where(const Json& result) {
 std::string Notes(const Json& result) {
   std::string text;
   for (const Json& note : result["notes"])
-    absl::StrAppend(&text, absl::Utf8SafeCEscape(note.get<std::string>()), "\n");
+    absl::StrAppend(&text, Printable(note.get<std::string>()), "\n");
   if (result.value("commands_beyond_range", 0) > 0) {
     absl::StrAppend(
         &text, "In ", result["commands_beyond_range"].get<int>(),

@@ -18,6 +18,8 @@ def test_the_tutorials_robot_imports_checks_and_walks(tmp_path):
     stride("train", tmp_path / "out/task.yaml", "--steps=2e6", cwd=tmp_path)
     walk = ask("eval", tmp_path / "runs/biped-robust", "--vx=0.3", "--episodes=4", "--quick")
     assert walk["upright"] == 1 and walk["achieved_velocity"]["vx_m_s"] > 0.15
+    short = ["--model", ROOT / "docs/examples/biped.urdf", "--vx=0.3", "--episodes=1", "--seconds=3"]
+    assert "of the policy's own model" in stride("eval", tmp_path / "runs/biped-robust", *short).stdout
     assert "exists already" in bring_in(tmp_path, status=2)
 
 
